@@ -1,0 +1,172 @@
+//! A chain of lines and arcs, open or closed.
+
+use std::f64::consts::{PI, TAU};
+
+use kurbo::{Affine, Point, Rect, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::segment::{Arc, Segment};
+
+/// Arcs whose centres and radii agree to this share of the radius lie on one circle.
+const SAME_CIRCLE: f64 = 1e-7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 3]", into = "[f64; 3]")]
+pub struct Vertex {
+    pub at: Point,
+    /// Of the segment that starts here.
+    pub bulge: f64,
+}
+
+impl From<[f64; 3]> for Vertex {
+    fn from([x, y, bulge]: [f64; 3]) -> Vertex {
+        Vertex { at: Point::new(x, y), bulge }
+    }
+}
+
+impl From<Vertex> for [f64; 3] {
+    fn from(vertex: Vertex) -> [f64; 3] {
+        [vertex.at.x, vertex.at.y, vertex.bulge]
+    }
+}
+
+/// A closed path doesn't repeat its first vertex.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Path {
+    pub vertices: Vec<Vertex>,
+    pub closed: bool,
+}
+
+/// The box round all the boxes.
+pub fn bounds_of(boxes: impl IntoIterator<Item = Rect>) -> Option<Rect> {
+    boxes.into_iter().reduce(|all, next| all.union(next))
+}
+
+impl Path {
+    pub fn through(points: impl IntoIterator<Item = Point>, closed: bool) -> Path {
+        Path { vertices: points.into_iter().map(|at| Vertex { at, bulge: 0.0 }).collect(), closed }
+    }
+
+    /// Each segment must start where the one before it ends.
+    pub fn of_segments(segments: impl IntoIterator<Item = Segment>, closed: bool) -> Path {
+        let (mut vertices, mut end) = (Vec::new(), None);
+        for Segment { from, to, bulge } in segments {
+            vertices.push(Vertex { at: from, bulge });
+            end = Some(Vertex { at: to, bulge: 0.0 });
+        }
+        vertices.extend(end.filter(|_| !closed));
+        Path { vertices, closed }
+    }
+
+    pub fn rectangle(Rect { x0, y0, x1, y1 }: Rect) -> Path {
+        Path::through([(x0, y0), (x1, y0), (x1, y1), (x0, y1)].map(Point::from), true)
+    }
+
+    pub fn circle(centre: Point, radius: f64) -> Path {
+        let vertices = [radius, -radius].map(|x| Vertex { at: centre + Vec2::new(x, 0.0), bulge: 1.0 });
+        Path { vertices: vertices.into(), closed: true }
+    }
+
+    /// In two halves when it is over a half circle, since a bulge grows without bound.
+    pub fn of_arc(arc: Arc) -> Path {
+        let pieces = if arc.sweep.abs() > PI { 2 } else { 1 };
+        let step = arc.sweep / f64::from(pieces);
+        let vertex = |index: u8| Vertex {
+            at: arc.at_angle(arc.start + step * f64::from(index)),
+            bulge: if index < pieces { libm::tan(step / 4.0) } else { 0.0 },
+        };
+        Path { vertices: (0..=pieces).map(vertex).collect(), closed: false }
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = Point> + Clone {
+        self.vertices.iter().map(|vertex| vertex.at)
+    }
+
+    pub fn segments(&self) -> impl DoubleEndedIterator<Item = Segment> + ExactSizeIterator + Clone {
+        let count = self.vertices.len();
+        (0..if self.closed { count } else { count.saturating_sub(1) }).map(move |index| {
+            let Vertex { at: from, bulge } = self.vertices[index];
+            Segment { from, to: self.vertices[(index + 1) % count].at, bulge }
+        })
+    }
+
+    pub fn reversed(&self) -> Path {
+        Path::of_segments(self.segments().rev().map(|segment| segment.reversed()), self.closed)
+    }
+
+    /// For a transform that [keeps circles](crate::keeps_circles).
+    pub fn transformed(&self, transform: Affine) -> Path {
+        let handedness = transform.determinant().signum();
+        let moved = |vertex: &Vertex| Vertex { at: transform * vertex.at, bulge: vertex.bulge * handedness + 0.0 };
+        Path { vertices: self.vertices.iter().map(moved).collect(), closed: self.closed }
+    }
+
+    pub fn length(&self) -> f64 {
+        self.segments().map(|segment| segment.length()).sum()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let first = self.points().next().unwrap_or_default();
+        self.segments().fold(Rect::from_points(first, first), |bounds, segment| bounds.union(segment.bounds()))
+    }
+
+    /// Positive when the path runs counter-clockwise.
+    pub fn signed_area(&self) -> f64 {
+        self.area_and_moment(self.points().next().unwrap_or_default()).0
+    }
+
+    /// The signed area, and that times the way from `origin` to its centroid. A near origin keeps the digits of
+    /// a site plan whose coordinates are in the millions.
+    pub fn area_and_moment(&self, origin: Point) -> (f64, Vec2) {
+        self.segments().fold((0.0, Vec2::ZERO), |(area, moment), segment| {
+            let (from, to, chord) = (segment.from - origin, segment.to - origin, segment.chord());
+            let (triangle, bulge_area) = (from.cross(to) / 2.0, segment.bulge_area());
+            let moment = moment + (from + to) * (triangle / 3.0 + bulge_area / 2.0);
+            (area + triangle + bulge_area, moment - chord.turn_90() * moment_about_chord(&segment, bulge_area))
+        })
+    }
+
+    /// Whether a closed path holds the point. On the path itself, either answer may come.
+    pub fn contains(&self, point: Point) -> bool {
+        self.segments().fold(false, |inside, segment| {
+            // The side of the chord decides both tests, so that they agree for a point on it.
+            let (chord, rises) = (segment.chord(), segment.to.y > segment.from.y);
+            let side = chord.cross(point - segment.from);
+            let is_left = if side != 0.0 {
+                side > 0.0
+            } else if chord.y != 0.0 {
+                !rises
+            } else {
+                chord.x > 0.0
+            };
+            let crosses_chord = (segment.from.y > point.y) != (segment.to.y > point.y) && is_left == rises;
+            let in_bulge = is_left == (segment.bulge < 0.0)
+                && segment.arc().is_some_and(|arc| point.distance(arc.centre) < arc.radius);
+            inside ^ crosses_chord ^ in_bulge
+        })
+    }
+
+    /// The corners of a polyline within `tolerance` of the path.
+    pub fn flattened(&self, tolerance: f64) -> Vec<Point> {
+        let end = self.points().last().filter(|_| !self.closed);
+        self.segments().flat_map(|segment| segment.flattened(tolerance)).chain(end).collect()
+    }
+
+    /// The centre and radius, if the path is one whole circle.
+    pub fn as_circle(&self) -> Option<(Point, f64)> {
+        let Arc { centre, radius, .. } = self.segments().next().filter(|_| self.closed)?.arc()?;
+        let on_circle = |arc: &Arc| arc.centre.distance(centre) + (arc.radius - radius).abs() <= SAME_CIRCLE * radius;
+        let sweep: f64 =
+            self.segments().map(|segment| Some(segment.arc().filter(on_circle)?.sweep)).sum::<Option<_>>()?;
+        (sweep.abs() > TAU - 1e-3).then_some((centre, radius))
+    }
+}
+
+/// The first moment of an arc's bulge about its chord, over the chord's length.
+fn moment_about_chord(segment: &Segment, bulge_area: f64) -> f64 {
+    match segment.bulge {
+        // A flat arc is a parabola, whose centroid lies at two fifths of its rise.
+        bulge if bulge.abs() < 1e-2 => bulge_area * bulge / 5.0,
+        bulge => segment.chord().hypot2() / 12.0 - bulge_area * (1.0 - bulge * bulge) / (4.0 * bulge),
+    }
+}

@@ -1,0 +1,105 @@
+//! Drops the vertices that a path doesn't need.
+
+use std::f64::consts::TAU;
+
+use crate::path::{Path, Vertex};
+use crate::segment::Segment;
+
+/// Nearer a whole turn than this, one arc's chord says too little about its circle.
+const MOST_SWEEP: f64 = TAU - 0.05;
+
+/// A segment, and how far the path may pass from its start if that vertex goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Stretch {
+    pub segment: Segment,
+    pub slack: f64,
+}
+
+impl Path {
+    /// With collinear lines merged, arcs on one circle merged, and no segment shorter than `tolerance`.
+    /// A whole circle ends as two halves.
+    pub fn simplified(&self, tolerance: f64) -> Path {
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for segment in self.segments() {
+            match stretches.last_mut() {
+                Some(last) if segment.length() + last.segment.to.distance(segment.from) <= tolerance => {}
+                None if segment.length() + self.vertices[0].at.distance(segment.from) <= tolerance => {}
+                last => {
+                    let from = last.map_or(self.vertices[0].at, |last| last.segment.to);
+                    stretches.push(Stretch { segment: Segment { from, ..segment }, slack: tolerance });
+                }
+            }
+        }
+        let (Some(last), Some(end)) = (stretches.last_mut(), self.segments().next_back()) else {
+            return Path { vertices: self.vertices.iter().take(1).copied().collect(), closed: self.closed };
+        };
+        last.segment.to = end.to;
+        joined(stretches, self.closed)
+    }
+}
+
+/// The path along the stretches, with each run that one segment can stand for merged.
+pub(crate) fn joined(mut stretches: Vec<Stretch>, closed: bool) -> Path {
+    if closed {
+        if let Some(circle) = whole_circle(&stretches) {
+            return circle;
+        }
+        let count = stretches.len();
+        let is_corner = |index: &usize| merged(&[stretches[(index + count - 1) % count], stretches[*index]]).is_none();
+        let corner = (0..count).find(is_corner).unwrap_or(0);
+        stretches.rotate_left(corner);
+    }
+    let (mut segments, mut rest) = (Vec::new(), &stretches[..]);
+    while !rest.is_empty() {
+        let (segment, count) = longest_run(rest);
+        segments.push(segment);
+        rest = &rest[count..];
+    }
+    Path::of_segments(segments, closed)
+}
+
+/// Doubles the run while it merges, then halves the step, so a run of n costs n log n.
+fn longest_run(stretches: &[Stretch]) -> (Segment, usize) {
+    let (mut best, mut count, mut step, mut growing) = (stretches[0].segment, 1, 1, true);
+    while step > 0 {
+        match stretches.get(..count + step).and_then(merged) {
+            Some(segment) => (best, count) = (segment, count + step),
+            None => growing = false,
+        }
+        step = if growing { step * 2 } else { step / 2 };
+    }
+    (best, count)
+}
+
+fn merged(run: &[Stretch]) -> Option<Segment> {
+    let (first, last) = (run.first()?.segment, run.last()?.segment);
+    let sweep = common_sweep(run).filter(|sweep| sweep.abs() < MOST_SWEEP)?;
+    let whole = Segment { from: first.from, to: last.to, bulge: libm::tan(sweep / 4.0) };
+    let keeps_vertices = run[1..].iter().all(|next| whole.distance_to(next.segment.from) <= next.slack);
+    let slack = run[1..].iter().map(|next| next.slack).fold(0.0, f64::max);
+    let follows = |Stretch { segment, .. }: &Stretch| match first.is_line() {
+        true => segment.chord().dot(whole.chord()) > 0.0,
+        false => whole.distance_to(segment.at(0.5)) <= slack,
+    };
+    (keeps_vertices && run.iter().all(follows)).then_some(whole)
+}
+
+/// The total sweep, if the run is all lines or all arcs that turn one way.
+fn common_sweep(run: &[Stretch]) -> Option<f64> {
+    let hand = |segment: &Segment| (!segment.is_line()).then_some(segment.bulge > 0.0);
+    let first = hand(&run.first()?.segment);
+    run.iter().map(|Stretch { segment, .. }| (hand(segment) == first).then(|| segment.sweep())).sum()
+}
+
+fn whole_circle(stretches: &[Stretch]) -> Option<Path> {
+    let sweep = common_sweep(stretches).filter(|sweep| (sweep.abs() - TAU).abs() < TAU - MOST_SWEEP)?;
+    let widest = stretches.iter().max_by(|a, b| a.segment.bulge.abs().total_cmp(&b.segment.bulge.abs()))?;
+    let arc = widest.segment.arc()?;
+    let slack = stretches.iter().map(|stretch| stretch.slack).fold(arc.radius * f64::EPSILON * 64.0, f64::max);
+    let mut probes = stretches.iter().flat_map(|Stretch { segment, .. }| [segment.from, segment.at(0.5)]);
+    let start = widest.segment.from;
+    let vertices = [start, arc.centre + (arc.centre - start)].map(|at| Vertex { at, bulge: sweep.signum() });
+    probes
+        .all(|point| (point.distance(arc.centre) - arc.radius).abs() <= slack)
+        .then(|| Path { vertices: vertices.into(), closed: true })
+}
