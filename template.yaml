@@ -51,6 +51,12 @@ Parameters:
     Type: String
     Default: ""
     Description: KERFLINE_UPGRADE_URL, the link shown to a caller who asks for more than their plan allows.
+  MaxFileSizeMb:
+    Type: Number
+    Default: 100
+    MinValue: 1
+    MaxValue: 5000
+    Description: MAX_FILE_SIZE_MB, the largest file that is stored or read. Raise ApiMemory with it.
 
 Conditions:
   HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
@@ -69,6 +75,7 @@ Globals:
         KERFLINE_ADDRESS_RANGES: !Ref AddressRanges
         KERFLINE_LIMITS: !Ref Limits
         KERFLINE_UPGRADE_URL: !Ref UpgradeUrl
+        MAX_FILE_SIZE_MB: !Ref MaxFileSizeMb
         KERFLINE_LOAD_QUEUE: !Ref LoadQueue
         KERFLINE_SLOW_LOAD_QUEUE: !Ref SlowLoadQueue
         KERFLINE_DEAD_LETTERS_ARN: !GetAtt DeadLetters.Arn

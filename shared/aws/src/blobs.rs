@@ -59,6 +59,13 @@ impl Blobs for Bucket {
         let signing = PresigningConfig::expires_in(lifetime).map_err(failed("sign a link"))?;
         Ok(Some(get.presigned(signing).await.map_err(failed("sign a link"))?.uri().to_owned()))
     }
+
+    async fn upload_link(&self, name: &str, size: u64, lifetime: Duration) -> Stored<Option<String>> {
+        let size = i64::try_from(size).map_err(failed("sign a link"))?;
+        let put = self.client.put_object().bucket(&self.name).key(name).content_length(size).if_none_match("*");
+        let signing = PresigningConfig::expires_in(lifetime).map_err(failed("sign a link"))?;
+        Ok(Some(put.presigned(signing).await.map_err(failed("sign a link"))?.uri().to_owned()))
+    }
 }
 
 impl Bucket {

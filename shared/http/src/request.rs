@@ -27,8 +27,12 @@ pub(crate) async fn body(body: Body) -> Outcome<Bytes> {
         if cause.is::<http_body_util::LengthLimitError>() {
             return too_large();
         }
-        Failure::refused(400, "broken_body", Pointer::ROOT, "The request's body ended early. Send it again.")
+        broken_body()
     })
+}
+
+pub(crate) fn broken_body() -> Failure {
+    Failure::refused(400, "broken_body", Pointer::ROOT, "The request's body ended early. Send it again.")
 }
 
 pub(crate) fn too_large() -> Failure {

@@ -60,6 +60,10 @@ impl Blobs for FolderBlobs {
     async fn download_link(&self, _name: &str, _download: &Download, _lifetime: Duration) -> Stored<Option<String>> {
         Ok(None)
     }
+
+    async fn upload_link(&self, _name: &str, _size: u64, _lifetime: Duration) -> Stored<Option<String>> {
+        Ok(None)
+    }
 }
 
 fn write_then_rename(path: &Path, content: &[u8]) -> io::Result<()> {

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use kerfline_model::Pointer;
 use serde_json::Value;
 use tracing::Instrument;
 
 use crate::accounts::{Caller, WorkspaceId};
 use crate::idempotency::{Claim, IdempotencyKey};
 use crate::operations::{Class, Operation};
-use crate::{Outcome, Service};
+use crate::{Failure, Outcome, Service};
 
 /// Leaves 6 s of the gateway's 30 to check, store and send the plan.
 const HOSTED_SEARCH_DEADLINE: Duration = Duration::from_secs(24);
@@ -23,6 +24,8 @@ pub struct Call {
     pub(crate) serial: String,
     /// Whether an earlier try may have done some or all of the work.
     pub(crate) is_retry: bool,
+    /// Whether an earlier try was answered. If what it made is missing, it was deleted and must not be made again.
+    pub(crate) was_answered: bool,
     pub(crate) deadline: Option<Instant>,
 }
 
@@ -36,6 +39,15 @@ pub struct Answer {
 impl Call {
     pub(crate) fn workspace(&self) -> &WorkspaceId {
         &self.caller.workspace.id
+    }
+
+    /// For a repeat that didn't find its plan or job. Searching again would go uncharged.
+    pub(crate) fn refuse_if_answered(&self, noun: &str) -> Outcome<()> {
+        if !self.was_answered {
+            return Ok(());
+        }
+        let message = format!("The {noun} that this idempotency key made has been deleted. Use a new key.");
+        Err(Failure::refused(410, "deleted", Pointer::ROOT, message))
     }
 }
 
@@ -82,7 +94,14 @@ impl Service {
         let (service, started) = (self.clone(), Instant::now());
         let deadline = self.settings.hosted.then(|| started + HOSTED_SEARCH_DEADLINE);
         let serial = self.store.new_serial()?;
-        let serving = serve(Call { service: self.clone(), caller: caller.clone(), serial, is_retry: false, deadline });
+        let serving = serve(Call {
+            service: self.clone(),
+            caller: caller.clone(),
+            serial,
+            is_retry: false,
+            was_answered: false,
+            deadline,
+        });
         let task = async move {
             let outcome = serving.await;
             let status = outcome.as_ref().map_or_else(|failure| failure.status(), |_| 200);
@@ -107,7 +126,7 @@ async fn call_once(call: Call, operation: &Operation, arguments: Value, key: Ide
         Claim::Answered { serial } => {
             let class = if operation.keeps_result { Class::Free } else { operation.class };
             call.service.admit(&call.caller, class).await?;
-            operation.run(Call { serial, is_retry: true, ..call }, arguments).await
+            operation.run(Call { serial, is_retry: true, was_answered: true, ..call }, arguments).await
         }
         Claim::Refused(errors) => call.service.admit(&call.caller, Class::Free).await.and(Err(errors.into())),
         Claim::Held(lease) => {

@@ -8,7 +8,7 @@ use crate::Settings;
 
 const MINUTE: f64 = 60.0;
 const HOUR: f64 = 3600.0;
-const MB: u64 = 1024 * 1024;
+pub(crate) const MB: u64 = 1024 * 1024;
 /// What fits within the gateway's 30 s and Lambda's 900 s, whatever the tier.
 const MOST_HOSTED_SOLVE_SECONDS: f64 = 10.0;
 const MOST_HOSTED_JOB_SECONDS: f64 = 400.0;

@@ -10,6 +10,7 @@ use sha2::Sha256;
 
 use crate::accounts::WorkspaceId;
 use crate::clock::{HOUR, MINUTE};
+use crate::files::FilePath;
 use crate::storage::{Condition, Download, Key, Seconds};
 use crate::store::{put, random_hex};
 use crate::{Failure, Outcome, Service};
@@ -27,13 +28,15 @@ const SIGNATURE_BYTES: usize = 16;
 #[derive(Clone, Debug)]
 pub(crate) enum Object {
     Export { plan: String, format: String },
+    File { serial: String, path: FilePath },
 }
 
-/// Whether a link is the one to pass round, or the short-lived one that it redirects to.
+/// Whether a link is the one to pass round, the short-lived one that it redirects to, or takes a file in.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
     Share,
     Fetch,
+    Upload { size: u64 },
 }
 
 /// A blob that is ready to be sent.
@@ -61,11 +64,13 @@ impl Download {
 
 fn path_of(step: Step, workspace: &WorkspaceId, object: &Object) -> String {
     let step = match step {
-        Step::Share => "share",
-        Step::Fetch => "fetch",
+        Step::Share => "share".to_owned(),
+        Step::Fetch => "fetch".to_owned(),
+        Step::Upload { size } => format!("upload-{size}"),
     };
     match object {
         Object::Export { plan, format } => format!("{step}/{workspace}/plans/{plan}/{format}"),
+        Object::File { serial, path } => format!("{step}/{workspace}/files/{serial}/{}", path.to_link_segment()),
     }
 }
 
@@ -75,9 +80,22 @@ fn parse_path(path: &str) -> Option<(Step, WorkspaceId, Object)> {
         [step, workspace, "plans", plan, format] => {
             (step, workspace, Object::Export { plan: (*plan).to_owned(), format: (*format).to_owned() })
         }
+        [step, workspace, "files", serial, path] => {
+            (step, workspace, Object::File { serial: (*serial).to_owned(), path: FilePath::from_link_segment(path)? })
+        }
         _ => return None,
     };
-    Some((if *step == "share" { Step::Share } else { Step::Fetch }, WorkspaceId::parse(workspace)?, object))
+    let step = match *step {
+        "share" => Step::Share,
+        "fetch" => Step::Fetch,
+        upload => Step::Upload { size: upload.strip_prefix("upload-")?.parse().ok()? },
+    };
+    Some((step, WorkspaceId::parse(workspace)?, object))
+}
+
+pub(crate) fn invalid_link() -> Failure {
+    let message = "This link was altered or has expired. Ask for the plan or file again to get a new one.";
+    Failure::refused(403, "invalid_link", Pointer::ROOT, message)
 }
 
 impl Service {
@@ -95,16 +113,20 @@ impl Service {
 
     /// Follows a link, given all of it that comes after [`SIGNED_PATH`].
     pub async fn follow_link(&self, link: &str) -> Outcome<Delivery> {
-        let message = "This link was altered or has expired. Ask for the plan or file again to get a new one.";
-        let forbidden = || Failure::refused(403, "invalid_link", Pointer::ROOT, message);
-        let (step, workspace, object) = self.verify(link).await?.and_then(parse_path).ok_or_else(forbidden)?;
+        let (step, workspace, object) = self.open_link(link).await?;
         let ready = match &object {
+            _ if matches!(step, Step::Upload { .. }) => return Err(invalid_link()),
             Object::Export { plan, format } => self.stored_export(&workspace, plan, format).await?,
+            Object::File { serial, path } => self.linked_file(&workspace, path, serial).await?,
         };
         match step {
             Step::Share => self.redirect(&workspace, &object, &ready).await,
-            Step::Fetch => self.content(ready).await,
+            _ => self.content(ready).await,
         }
+    }
+
+    pub(crate) async fn open_link(&self, link: &str) -> Outcome<(Step, WorkspaceId, Object)> {
+        self.verify(link).await?.and_then(parse_path).ok_or_else(invalid_link)
     }
 
     /// Sends a small file itself, since some clients forward their key when redirected.
@@ -124,7 +146,10 @@ impl Service {
     }
 
     async fn content(&self, ready: Ready) -> Outcome<Delivery> {
-        Ok(Delivery::Content { content: self.blob(&ready.blob).await?, download: ready.download })
+        let content = self.blobs.get(&ready.blob).await?.ok_or_else(|| {
+            Failure::refused(409, "file_changed", Pointer::ROOT, "This file was just replaced or deleted. Try again.")
+        })?;
+        Ok(Delivery::Content { content, download: ready.download })
     }
 
     /// A blob that a record says is there.

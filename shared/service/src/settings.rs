@@ -9,6 +9,7 @@ use ipnet::IpNet;
 use crate::limits::{Limits, Overrides, Tier};
 
 const DEFAULT_ADDRESS_BUDGET: u32 = 1200;
+const DEFAULT_MAX_FILE_SIZE_MB: u32 = 100;
 const DEFAULT_OUTPUT_FOLDER: &str = "kerfline-output";
 
 /// Where the service runs, which decides what links and paths mean.
@@ -33,6 +34,8 @@ pub struct Settings {
     pub upgrade_url: Option<String>,
     /// The most that one search uses.
     pub threads: usize,
+    /// The largest file that is stored or read.
+    pub max_file_size_mb: u32,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -68,6 +71,7 @@ impl Settings {
             tier_overrides: BTreeMap::new(),
             upgrade_url: None,
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
+            max_file_size_mb: DEFAULT_MAX_FILE_SIZE_MB,
         }
     }
 
@@ -79,6 +83,7 @@ impl Settings {
             tier_overrides: variable("KERFLINE_LIMITS", tier_overrides)?.unwrap_or_default(),
             upgrade_url: variable("KERFLINE_UPGRADE_URL", str::parse)?,
             threads: variable("KERFLINE_THREADS", str::parse)?.map_or(usual.threads, NonZero::get),
+            max_file_size_mb: variable("MAX_FILE_SIZE_MB", str::parse)?.map_or(usual.max_file_size_mb, NonZero::get),
             ..usual
         })
     }

@@ -136,6 +136,18 @@ impl User {
         self.request(Method::POST, path, body.to_string()).header("content-type", "application/json")
     }
 
+    pub fn put(&self, target: &str, body: impl Into<Body>) -> Pending {
+        self.request(Method::PUT, target, body)
+    }
+
+    pub fn delete(&self, path: &str) -> Pending {
+        self.request(Method::DELETE, path, Body::empty())
+    }
+
+    pub async fn stored_bytes(&self) -> u64 {
+        self.get("/v1/usage").await.json()["stored_bytes"].as_u64().unwrap()
+    }
+
     pub fn rpc(&self, method: &str, params: Value) -> Pending {
         self.post("/", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
     }
@@ -200,6 +212,12 @@ impl Reply {
         let mut result = self.json()["result"].take();
         assert!(self.status == 200 && result["isError"] != true, "{self:?}");
         result["structuredContent"].take()
+    }
+
+    /// The HTTP status and the first problem's code.
+    #[track_caller]
+    pub fn refusal(&self) -> (u16, Value) {
+        (self.status, self.json()["errors"][0]["code"].take())
     }
 
     /// The HTTP status and the JSON-RPC error code.

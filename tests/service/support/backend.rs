@@ -105,6 +105,10 @@ impl Blobs for Corner {
         self.blobs.delete_folder(&self.inside(folder)).await
     }
 
+    async fn upload_link(&self, name: &str, size: u64, lifetime: Duration) -> Stored<Option<String>> {
+        self.blobs.upload_link(&self.inside(name), size, lifetime).await
+    }
+
     async fn download_link(&self, name: &str, download: &Download, lifetime: Duration) -> Stored<Option<String>> {
         self.blobs.download_link(&self.inside(name), download, lifetime).await
     }

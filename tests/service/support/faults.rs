@@ -1,5 +1,6 @@
 //! Storage that fails or stalls when a test says so, and remembers what was written.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -67,11 +68,19 @@ pub struct FaultyStorage {
     trap: Mutex<Option<Trap>>,
     committed: Mutex<Vec<Change>>,
     messages: Mutex<Vec<(Lane, Ticket)>>,
+    /// Every blob that was written, or had a link to write it by.
+    blob_names: Mutex<BTreeSet<String>>,
 }
 
 impl FaultyStorage {
     pub fn new(backend: Backend) -> Self {
-        Self { backend, trap: Mutex::default(), committed: Mutex::default(), messages: Mutex::default() }
+        Self {
+            backend,
+            trap: Mutex::default(),
+            committed: Mutex::default(),
+            messages: Mutex::default(),
+            blob_names: Mutex::default(),
+        }
     }
 
     pub fn fail(&self, step: Step, calls_to_let_by: usize, fault: Fault) {
@@ -98,6 +107,15 @@ impl FaultyStorage {
     /// The queue's messages wait here, so that a test says when and how often each is delivered.
     pub fn take_messages(&self) -> Vec<(Lane, Ticket)> {
         std::mem::take(&mut self.messages.lock().unwrap())
+    }
+
+    /// How many blobs there now are below a top folder.
+    pub async fn blobs_in(&self, folder: &str) -> usize {
+        let (names, mut count) = (self.blob_names.lock().unwrap().clone(), 0);
+        for name in names.iter().filter(|name| name.starts_with(folder)) {
+            count += usize::from(self.backend.blobs.size(name).await.unwrap().is_some());
+        }
+        count
     }
 
     fn spring(&self, step: Step) -> Option<Trouble> {
@@ -154,6 +172,7 @@ impl Records for FaultyStorage {
 #[async_trait]
 impl Blobs for FaultyStorage {
     async fn put(&self, name: &str, content: Bytes) -> Stored<()> {
+        self.blob_names.lock().unwrap().insert(name.to_owned());
         self.pass(Step::WriteBlob, self.backend.blobs.put(name, content)).await
     }
 
@@ -167,6 +186,11 @@ impl Blobs for FaultyStorage {
 
     async fn delete_folder(&self, folder: &str) -> Stored<()> {
         self.pass(Step::WriteBlob, self.backend.blobs.delete_folder(folder)).await
+    }
+
+    async fn upload_link(&self, name: &str, size: u64, lifetime: Duration) -> Stored<Option<String>> {
+        self.blob_names.lock().unwrap().insert(name.to_owned());
+        self.pass(Step::WriteBlob, self.backend.blobs.upload_link(name, size, lifetime)).await
     }
 
     async fn download_link(&self, name: &str, download: &Download, lifetime: Duration) -> Stored<Option<String>> {

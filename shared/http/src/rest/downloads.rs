@@ -28,11 +28,14 @@ pub(super) async fn export(
 }
 
 pub(super) async fn signed(State(service): State<Arc<Service>>, uri: Uri) -> Result<Response, Refusal> {
-    let link = uri.path_and_query().and_then(|link| link.as_str().strip_prefix(SIGNED_PATH)).unwrap_or_default();
-    Ok(send(service.follow_link(link).await?))
+    Ok(send(service.follow_link(link_in(&uri)).await?))
 }
 
-fn send(delivery: Delivery) -> Response {
+pub(super) fn link_in(uri: &Uri) -> &str {
+    uri.path_and_query().and_then(|link| link.as_str().strip_prefix(SIGNED_PATH)).unwrap_or_default()
+}
+
+pub(super) fn send(delivery: Delivery) -> Response {
     let private = [(CACHE_CONTROL, "no-store")];
     match delivery {
         Delivery::Redirect(url) => (StatusCode::FOUND, private, [(LOCATION, url)]).into_response(),

@@ -1,6 +1,7 @@
 //! The table of operations as REST routes.
 
 mod downloads;
+mod files;
 mod openapi;
 
 use std::sync::Arc;
@@ -40,7 +41,8 @@ pub(crate) fn routes() -> Router<Arc<Service>> {
     let own_routes = Router::new()
         .route("/v1/openapi.json", get(openapi::document))
         .route(downloads::EXPORT_ROUTE, get(downloads::export))
-        .route(&format!("{SIGNED_PATH}{{*link}}"), get(downloads::signed));
+        .route(&format!("{SIGNED_PATH}{{*link}}"), get(downloads::signed).put(files::signed_upload))
+        .route("/v1/files/{*path}", get(files::get).put(files::put).delete(files::delete));
     OPERATIONS.iter().fold(own_routes, |router, operation| {
         let method = match operation.method {
             Method::Get => MethodFilter::GET,

@@ -7,13 +7,14 @@ use axum::extract::State;
 use kerfline_model::Errors;
 use kerfline_model::input::schema_of;
 use kerfline_service::Service;
+use kerfline_service::files::FileEntry;
 use kerfline_service::operations::{Method, OPERATIONS, Operation};
 use serde_json::{Value, json};
 
 use super::downloads::EXPORT_ROUTE;
 
 pub(super) async fn document(State(service): State<Arc<Service>>) -> Json<Value> {
-    let mut paths = json!({EXPORT_ROUTE: {"get": export()}});
+    let mut paths = json!({EXPORT_ROUTE: {"get": export()}, "/v1/files/{path}": file()});
     for operation in OPERATIONS.iter() {
         let method = match operation.method {
             Method::Get => "get",
@@ -88,9 +89,34 @@ fn export() -> Value {
         "summary": "Download a plan",
         "description": "Sends one of the exports that the plan's report lists.",
         "parameters": (["id", "format"].map(|name| parameter(name, "path", true, &json!({"type": "string"})))),
-        "responses": responses(json!({
-            "200": {"description": "The file.", "content": {"*/*": {}}},
-            "302": {"description": "A file over 4 MB: follow the short-lived link, without the key."},
-        })),
+        "responses": download(),
     })
+}
+
+fn download() -> Value {
+    responses(json!({
+        "200": {"description": "The file.", "content": {"*/*": {}}},
+        "302": {"description": "A file over 4 MB: follow the short-lived link, without the key."},
+    }))
+}
+
+fn file() -> Value {
+    let method = |name: &str, summary: &str, description: &str, responses: Value| {
+        let parameters = [parameter("path", "path", true, &json!({"type": "string"}))];
+        json!({
+            "operationId": name,
+            "summary": summary,
+            "description": description,
+            "parameters": parameters,
+            "responses": responses,
+        })
+    };
+    let entry = |description| responses(json!({"200": in_json(description, schema_of::<FileEntry>())}));
+    let mut methods = json!({
+        "get": method("get_file", "Download a file", "Sends a file of the workspace.", download()),
+        "put": method("put_file", "Store a file", "Stores up to 4 MB, in place of any file there.", entry("The file.")),
+        "delete": method("delete_file", "Delete a file", "Also cancels a pending upload.", entry("What was deleted.")),
+    });
+    methods["put"]["requestBody"] = json!({"required": true, "content": {"application/octet-stream": {}}});
+    methods
 }

@@ -56,6 +56,7 @@ pub(super) async fn start<K: Planner>(call: Call, Start(request): Start<K>) -> O
     if call.is_retry && call.service.find_job(&call.own_ticket()).await?.is_some() {
         return call.watch_job(&call.own_ticket(), Duration::ZERO).await;
     }
+    call.refuse_if_answered("job")?;
     call.start_job(request.prepare(&call, call.caller.limits.most_job_seconds).await?).await
 }
 

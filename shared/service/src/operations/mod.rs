@@ -1,5 +1,7 @@
 //! The table of operations, which feeds MCP, REST and the command. A new tool is one row here and one function.
 
+mod deletion;
+mod files;
 mod jobs;
 mod paging;
 mod planning;
@@ -52,6 +54,9 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             .about("List jobs", "Lists the workspace's jobs, newest first."),
         Operation::writes("stop_job", Post, "/v1/jobs/{id}/stop", jobs::stop_job)
             .about("Stop a job", "Ends a job's search within seconds, and keeps the best plan so far."),
+        Operation::writes("delete_job", Delete, "/v1/jobs/{id}", deletion::delete_job)
+            .rest_only()
+            .about("Delete a job", "Deletes a job that has ended, with its plan and that plan's exports."),
         Operation::reads("list_spaces", Get, "/v1/spaces", spaces::list_spaces).about(
             "List containers, trailers and pallets",
             "Lists the workspace's saved spaces and the built-in ones, as rows to paste into start_load.",
@@ -70,6 +75,16 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             "Gives a plan's report again, with fresh download links. Use detail \"full\" for every placement, \
              and pass next_page as page for more layouts.",
         ),
+        Operation::writes("delete_plan", Delete, "/v1/plans/{id}", deletion::delete_plan)
+            .rest_only()
+            .about("Delete a plan", "Deletes a plan and its exports. Links to them stop working."),
+        Operation::writes("upload_file", Post, "/v1/files", files::upload_file).about(
+            "Upload a file",
+            "Stores a file for other tools to read by its file_path. Give a small one as content. For a large one, \
+             give size and PUT the bytes to the link in the answer. It never replaces a file.",
+        ),
+        Operation::reads("list_files", Get, "/v1/files", files::list_files)
+            .about("List files", "Lists uploaded files and tools' outputs, with paths to use as file_path."),
         Operation::reads("usage", Get, "/v1/usage", usage::usage).about(
             "See this month's usage",
             "Gives the workspace's subscription plan, the search time used and included this month, and the next lane.",

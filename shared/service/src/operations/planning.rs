@@ -89,6 +89,7 @@ pub(super) async fn solve<K: Planner>(call: Call, request: Request<K>) -> Outcom
         let document = service.plan_document(call.workspace(), &plan).await?;
         return report_page(&call, &plan, document, wanted).await;
     }
+    call.refuse_if_answered("plan")?;
     let threads = service.settings.threads;
     let document =
         call.metered(move |watch| planning.run(id, threads, watch, || watch.elapsed().as_secs_f64())).await?;

@@ -25,6 +25,10 @@ pub(super) struct Usage {
     next_lane: Lane,
     #[serde(skip_serializing_if = "Option::is_none")]
     loads_left: Option<i64>,
+    /// What files and pending uploads count for.
+    stored_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stored_bytes_limit: Option<u64>,
 }
 
 impl Reply for Usage {
@@ -47,5 +51,7 @@ pub(super) async fn usage(call: Call, _: Plain<NoArguments>) -> Outcome<Usage> {
         search_seconds_limit: limits.most_seconds_per_month,
         next_lane: Lane::after(search_seconds_used, &call.caller),
         loads_left: limits.loads_per_month.map(|most| (i64::from(most) - loads).max(0)),
+        stored_bytes: store.stored_bytes(call.workspace()).await?,
+        stored_bytes_limit: limits.stored_bytes,
     })
 }

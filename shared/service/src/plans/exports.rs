@@ -10,7 +10,6 @@ use kerfline_model::words::{either, quoted};
 use super::{PlanRecord, folder};
 use crate::accounts::WorkspaceId;
 use crate::clock::timestamp;
-use crate::disk::write_output;
 use crate::links::{Delivery, Object, Ready, SHARED_LINK_LIFE, Step};
 use crate::storage::Download;
 use crate::work::Reins;
@@ -45,11 +44,11 @@ impl Call {
         for &format in Format::for_kind(plan.kind) {
             let entry = match &self.service.settings.site {
                 Site::Server { public_url } => self.links_to(plan, format, public_url).await?,
-                Site::Command { output_folder } if wanted == Some(format) => {
+                Site::Command { .. } if wanted == Some(format) => {
                     let ready = self.service.stored_export(self.workspace(), &plan.id, format.name()).await?;
                     let content = self.service.blob(&ready.blob).await?;
-                    let path = write_output(output_folder, &format.file_name(&plan.id), &content).await?;
-                    ExportLinks { path: Some(path.display().to_string()), ..ExportLinks::default() }
+                    let written = self.write_output(&format.file_name(&plan.id), content).await?;
+                    ExportLinks { path: Some(written.output_file), ..ExportLinks::default() }
                 }
                 Site::Command { .. } => ExportLinks::default(),
             };

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::accounts::WorkspaceId;
 use crate::clock::DAY;
+use crate::loose_ends::LooseEnd;
 use crate::storage::{Change, Condition, Seconds};
 use crate::store::{decode, encode, is_id, put};
 use crate::work::unmetered;
@@ -63,6 +64,17 @@ impl Service {
         let record = PlanRecord { id, kind, name, summary, created: self.store.now() };
         let publish = put(workspace.key(PLANS, &record.id), &record, self.retention_ends(), Condition::Always)?;
         Ok((record, publish))
+    }
+
+    /// The change that deletes a plan, and the blobs that go with it: its document and its exports.
+    pub(crate) fn plan_removal(&self, workspace: &WorkspaceId, id: &str) -> (Change, LooseEnd) {
+        let removal = Change::Delete { key: workspace.key(PLANS, id), condition: Condition::Always };
+        (removal, self.blobs_of(workspace, id))
+    }
+
+    /// Those of a plan or job that is being deleted.
+    pub(crate) fn blobs_of(&self, workspace: &WorkspaceId, id: &str) -> LooseEnd {
+        LooseEnd { due: self.store.now(), folder: folder(workspace, id), file: None }
     }
 
     pub(crate) async fn find_plan(&self, workspace: &WorkspaceId, id: &str) -> Outcome<Option<PlanRecord>> {

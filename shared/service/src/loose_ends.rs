@@ -1,0 +1,90 @@
+//! Blobs and records can't change in one write. So a note names each blob that may be left without a record, and the
+//! sweep deletes those that were.
+
+use serde::{Deserialize, Serialize};
+
+use crate::accounts::WorkspaceId;
+use crate::files::FilePath;
+use crate::storage::{Change, Condition, Key, Listing, Seconds};
+use crate::store::put;
+use crate::{Outcome, Service};
+
+const LOOSE_ENDS: &str = "loose_ends";
+const BATCH: usize = 100;
+/// What one sweep leaves is there for the next.
+const MOST_BATCHES: usize = 20;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LooseEnd {
+    pub due: Seconds,
+    pub folder: String,
+    /// The file that may turn out to own the folder.
+    pub file: Option<(WorkspaceId, FilePath)>,
+}
+
+impl LooseEnd {
+    /// In order of time.
+    fn key(&self) -> Key {
+        Key::new(LOOSE_ENDS, format!("{:012}#{}", self.due, self.folder))
+    }
+
+    pub fn note(&self) -> Outcome<Change> {
+        put(self.key(), self, None, Condition::Always)
+    }
+
+    pub fn strike(&self) -> Change {
+        Change::Delete { key: self.key(), condition: Condition::Always }
+    }
+}
+
+impl Service {
+    /// Makes the changes, then deletes the blobs that they leave unowned. False when a condition failed.
+    pub(crate) async fn commit_and_discard(&self, mut changes: Vec<Change>, unowned: Vec<LooseEnd>) -> Outcome<bool> {
+        for end in &unowned {
+            changes.push(end.note()?);
+        }
+        if !self.store.commit(changes).await? {
+            return Ok(false);
+        }
+        for end in &unowned {
+            // The changes stand, and the sweep will try again.
+            self.discard(end).await.unwrap_or_else(|failure| failure.log());
+        }
+        Ok(true)
+    }
+
+    /// A note that isn't due yet stays, for a second look.
+    async fn discard(&self, end: &LooseEnd) -> Outcome<()> {
+        self.blobs.delete_folder(&end.folder).await?;
+        if end.due <= self.store.now() {
+            self.store.commit([end.strike()]).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn tie_up_loose_ends(&self) -> Outcome<()> {
+        let mut listing = Listing { partition: LOOSE_ENDS.to_owned(), limit: BATCH, ..Listing::default() };
+        let mut outcome = Ok(());
+        for _ in 0..MOST_BATCHES {
+            let mut due = self.store.list::<LooseEnd>(&listing).await?;
+            due.retain(|end| end.value.due <= self.store.now());
+            for end in &due {
+                outcome = outcome.and(self.tie_up(&end.value).await);
+            }
+            if due.len() < BATCH {
+                break;
+            }
+            listing.after = due.pop().map(|last| last.key.name);
+        }
+        outcome
+    }
+
+    async fn tie_up(&self, end: &LooseEnd) -> Outcome<()> {
+        if let Some((workspace, path)) = &end.file
+            && self.file_owns(workspace, path, &end.folder).await?
+        {
+            return self.store.commit([end.strike()]).await.map(drop);
+        }
+        self.discard(end).await
+    }
+}

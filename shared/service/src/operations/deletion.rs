@@ -1,0 +1,36 @@
+//! Deleting plans and jobs.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::row::{Plain, Reply};
+use crate::{Call, Outcome};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Target {
+    id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Deleted {
+    /// The id that is gone.
+    pub deleted: String,
+}
+
+impl Reply for Deleted {
+    fn summary(&self) -> String {
+        format!("Deleted {}", self.deleted)
+    }
+}
+
+pub(super) async fn delete_plan(call: Call, Plain(Target { id }): Plain<Target>) -> Outcome<Deleted> {
+    call.service.plan(call.workspace(), &id).await?;
+    let (removal, blobs) = call.service.plan_removal(call.workspace(), &id);
+    call.service.commit_and_discard(vec![removal], vec![blobs]).await?;
+    Ok(Deleted { deleted: id })
+}
+
+pub(super) async fn delete_job(call: Call, Plain(Target { id }): Plain<Target>) -> Outcome<Deleted> {
+    call.service.delete_job(&call.ticket(id.clone())).await?;
+    Ok(Deleted { deleted: id })
+}
