@@ -23,6 +23,8 @@ macro_rules! on_both_backends {
 }
 
 mod budgets;
+mod deletion;
+mod files;
 mod idempotency;
 mod job_faults;
 mod jobs;
@@ -32,3 +34,5 @@ mod plans;
 mod spaces;
 mod storage;
 mod support;
+mod tool_files;
+mod uploads;

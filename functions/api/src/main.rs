@@ -1,5 +1,6 @@
 //! The Lambda function behind the HTTP API: the one router, on DynamoDB, S3 and SQS.
 
+mod file_paths;
 mod verbatim;
 
 use axum::extract::Request;
@@ -7,7 +8,7 @@ use axum::http::StatusCode;
 use axum::middleware::map_request;
 use kerfline_http::CallerAddress;
 use lambda_http::request::RequestContext;
-use lambda_http::tower::util::MapResponse;
+use lambda_http::tower::util::{MapRequest, MapResponse};
 use lambda_http::{Error, RequestExt};
 use verbatim::Verbatim;
 
@@ -16,6 +17,8 @@ async fn main() -> Result<(), Error> {
     tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).init();
     let service = kerfline_aws::hosted_service().await?;
     let router = kerfline_http::router(service).layer(map_request(with_caller_address));
+    // Outside the router, since it changes which route a request takes.
+    let router = MapRequest::new(router, file_paths::restore);
     lambda_http::run(MapResponse::new(router, Verbatim)).await
 }
 

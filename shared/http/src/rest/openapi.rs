@@ -102,7 +102,12 @@ fn download() -> Value {
 
 fn file() -> Value {
     let method = |name: &str, summary: &str, description: &str, responses: Value| {
-        let parameters = [parameter("path", "path", true, &json!({"type": "string"}))];
+        let in_query =
+            json!({"type": "string", "description": "In place of path, for one that holds a question mark."});
+        let parameters = [
+            parameter("path", "path", true, &json!({"type": "string"})),
+            parameter("file_path", "query", false, &in_query),
+        ];
         json!({
             "operationId": name,
             "summary": summary,
