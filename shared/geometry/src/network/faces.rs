@@ -1,0 +1,95 @@
+//! Walks round the faces of a mended network.
+
+use std::ops::Range;
+
+use super::{Half, Links, Network, nesting};
+use crate::limits::TooComplex;
+
+/// A closed run of halves that passes no node twice. Counter-clockwise it is a face's outline, and clockwise the
+/// outside of a cluster of faces.
+#[derive(Clone, Debug)]
+pub(crate) struct Ring {
+    span: Range<usize>,
+    pub area: f64,
+    pub walk: usize,
+}
+
+/// A walk keeps one face on its left until it is back where it began. It splits into rings and dead ends.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    pub rings: Vec<Ring>,
+    /// For each half.
+    pub walk_of: Vec<usize>,
+    /// For each walk, the ring that outlines the face on its left. None is the world outside.
+    pub outline_of: Vec<Option<usize>>,
+    ring_halves: Vec<Half>,
+}
+
+impl Layout {
+    pub fn of(network: &mut Network) -> Result<Layout, TooComplex> {
+        let next = Links::of(network, |_| true).successors(network);
+        let mut layout = Layout { walk_of: vec![usize::MAX; next.len()], ..Layout::default() };
+        let mut depth_of_node = vec![None; network.node_count()];
+        for first in (0..next.len()).map(Half) {
+            if layout.walk_of[first.0] == usize::MAX {
+                layout.walk(network, first, &next, &mut depth_of_node);
+            }
+        }
+        nesting::place_islands(network, &mut layout)?;
+        Ok(layout)
+    }
+
+    pub fn halves(&self, ring: &Ring) -> &[Half] {
+        &self.ring_halves[ring.span.clone()]
+    }
+
+    /// The ring that outlines the face on the half's left.
+    pub fn left_of(&self, half: Half) -> Option<usize> {
+        self.outline_of[self.walk_of[half.0]]
+    }
+
+    /// Whether the edge lies between two faces, rather than within one.
+    pub fn divides(&self, edge: usize) -> bool {
+        self.walk_of[Half::forward(edge).0] != self.walk_of[Half::forward(edge).twin().0]
+    }
+
+    /// The rings that outline faces, with their numbers.
+    pub fn outlines(&self) -> impl Iterator<Item = (usize, &Ring)> {
+        self.rings.iter().enumerate().filter(|(index, ring)| self.outline_of[ring.walk] == Some(*index))
+    }
+
+    /// The rings that go round clusters.
+    pub fn rims(&self) -> impl Iterator<Item = &Ring> {
+        self.rings.iter().filter(|ring| ring.area < 0.0)
+    }
+
+    fn walk(&mut self, network: &Network, first: Half, next: &[Half], depth_of_node: &mut [Option<usize>]) {
+        let (walk, first_ring) = (self.outline_of.len(), self.rings.len());
+        let (mut trail, mut half) = (Vec::new(), first);
+        while self.walk_of[half.0] == usize::MAX {
+            self.walk_of[half.0] = walk;
+            depth_of_node[network.origin(half)] = Some(trail.len());
+            trail.push(half);
+            if let Some(depth) = depth_of_node[network.origin(half.twin())] {
+                trail[depth..].iter().for_each(|passed| depth_of_node[network.origin(*passed)] = None);
+                if trail[depth] != half.twin() {
+                    self.add_ring(network, &trail[depth..], walk);
+                }
+                trail.truncate(depth);
+            }
+            half = next[half.0];
+        }
+        let outlines = (first_ring..self.rings.len()).filter(|ring| self.rings[*ring].area > 0.0);
+        self.outline_of.push(outlines.max_by(|a, b| self.rings[*a].area.total_cmp(&self.rings[*b].area)));
+    }
+
+    fn add_ring(&mut self, network: &Network, halves: &[Half], walk: usize) {
+        let origin = network.point(network.origin(halves[0]));
+        let segments = halves.iter().map(|half| network.directed(*half));
+        let area =
+            segments.map(|segment| (segment.from - origin).cross(segment.chord()) / 2.0 + segment.bulge_area()).sum();
+        let start = self.ring_halves.len();
+        self.ring_halves.extend(halves);
+        self.rings.push(Ring { span: start..self.ring_halves.len(), area, walk });
+    }
+}
