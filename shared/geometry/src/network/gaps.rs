@@ -126,9 +126,15 @@ impl Network {
             1 if own.strand == other.strand => other.tips.iter().all(|(tip, way)| *tip != node || *way >= near),
             // A short stub doesn't fold back onto the junction that it grows from.
             1 => own.strand_length >= near || own.tips.iter().all(|(tip, _)| !self.edges[edge].ends.contains(tip)),
-            2 => own.strand != other.strand,
-            _ => true,
+            2 if own.strand == other.strand => false,
+            _ => !self.are_tangent(joint.edge, edge),
         }
+    }
+
+    /// Tangent curves run close for a long way with no gap to close.
+    fn are_tangent(&self, edge: usize, other: usize) -> bool {
+        let [own, other] = [edge, other].map(|edge| Carrier::of(&self.segment(edge)));
+        other.level(own.apex).abs() > self.tolerance && own.meet(&other, self.grain).touch.is_some()
     }
 
     /// Loose ends find each other first, and the narrowest gaps close first.

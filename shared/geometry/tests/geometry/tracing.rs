@@ -1,0 +1,127 @@
+//! Linework to faces.
+
+use std::f64::consts::{PI, TAU};
+
+use kerfline_geometry::{Affine, Path, Point, RepairKind, TooComplex, Tracing, Vec2, direction, rotation, trace};
+use proptest::prelude::*;
+
+use crate::{area, assert_near, circle, line, rectangle, seeded};
+
+#[track_caller]
+fn check(paths: &[Path], tolerance: f64, expected: &[f64], slack: f64) -> Tracing {
+    let tracing = trace(paths, tolerance).expect("within the limits");
+    let mut areas: Vec<f64> = tracing.faces.iter().map(|face| face.region.area()).collect();
+    areas.sort_by(f64::total_cmp);
+    assert_eq!(areas.len(), expected.len(), "{areas:?}");
+    areas.iter().zip(expected).for_each(|(area, expected)| assert_near(*area, *expected, slack));
+    tracing
+}
+
+fn sizes(tracing: &Tracing, kind: RepairKind) -> Vec<f64> {
+    tracing.repairs.iter().filter(|repair| repair.kind == kind).map(|repair| repair.size).collect()
+}
+
+#[test]
+fn a_short_divider_is_extended_and_a_long_one_trimmed() {
+    let paths = [rectangle(0.0, 0.0, 10.0, 4.0), line(3.0, 0.005, 3.0, 5.0), line(5.0, 1.0, 6.0, 1.0)];
+    let tracing = check(&paths, 0.01, &[12.0, 28.0], 1e-9);
+    assert_eq!((sizes(&tracing, RepairKind::Gap), sizes(&tracing, RepairKind::Overshoot)), (vec![0.005], vec![1.0]));
+    assert!(tracing.faces.iter().all(|face| face.region.outline.vertices.len() == 4 && face.sources == [0, 1]));
+    let [chain] = &tracing.open_chains[..] else { panic!("{:?}", tracing.open_chains) };
+    assert_near(tracing.faces[chain.face.unwrap()].region.area(), 28.0, 1e-9);
+    assert_eq!(tracing.edges()[0], (paths[0].clone(), 0));
+    assert_eq!(tracing.material()[0].outline.vertices.len(), 4);
+    check(&paths, 0.0, &[40.0], 1e-9);
+}
+
+#[test]
+fn rings_alternate_between_material_and_hole() {
+    let mut paths: Vec<Path> = (1..=4).map(|radius| circle(0.0, 0.0, f64::from(radius))).collect();
+    paths.extend([line(0.0, 3.0, 0.0, 4.0), circle(0.0, 0.0, 2.0).transformed(rotation(33.0))]);
+    let tracing = check(&paths, 0.01, &[PI, 3.0 * PI, 5.0 * PI, 7.0 * PI], 1e-9);
+    assert_near(area(&tracing.material()), 10.0 * PI, 1e-9);
+    assert_near(sizes(&tracing, RepairKind::Duplicate).iter().sum(), 2.0 * TAU, 1e-9);
+    assert!(tracing.faces.iter().all(|face| face.region.contours().all(|contour| contour.as_circle().is_some())));
+    assert_eq!(tracing.open_chains.len(), 1);
+}
+
+#[test]
+fn a_curve_finer_than_the_tolerance_keeps_its_shape() {
+    let point = |step: u32| Point::ZERO + direction(f64::from(step) * TAU / 2000.0);
+    let tracing = check(&[Path::through((0..1998).map(point), false)], 0.05, &[PI], 1e-4);
+    assert!(tracing.faces[0].region.outline.vertices.len() >= 1997);
+}
+
+#[test]
+fn dense_hatching_is_refused() {
+    let both_ways = |at: f64| [line(at, -1.0, at, 1100.0), line(-1.0, at, 1100.0, at)];
+    let paths: Vec<Path> = (0..1100).map(f64::from).flat_map(both_ways).collect();
+    assert_eq!(trace(&paths, 0.0).err(), Some(TooComplex::Crossings(1_000_000)));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn tangent_circles_keep_their_faces_anywhere(degrees in 0.0..360.0, far in 0.0..5e6, spin in 0.0..360.0) {
+        let spun = |x: f64, radius: f64| circle(0.0, 0.0, radius).transformed(rotation(spin).then_translate(Vec2::new(x, 0.0)));
+        let paths = [rectangle(-2.0, -2.0, 2.0, 2.0), spun(0.0, 2.0), spun(1.0, 1.0), circle(-1.0, 0.0, 1.0)];
+        let paths = paths.map(|path| path.transformed(rotation(degrees).then_translate(Vec2::new(far, far))));
+        check(&paths, 0.001, &[4.0 - PI, 4.0 - PI, 4.0 - PI, 4.0 - PI, PI, PI, PI, PI], 1e-5);
+    }
+
+    #[test]
+    fn untidy_lots_give_the_same_faces(
+        order in Just((0..24).collect::<Vec<usize>>()).prop_shuffle(),
+        habits in prop::collection::vec((0..4, 0.2..0.8, prop::array::uniform4(-0.002..0.002)), 24),
+        degrees in 0.0..360.0,
+    ) {
+        let lot = |(x, y): (f64, f64)| {
+            let mut lot = rectangle(x, y, x + 10.0, y + 10.0);
+            [lot.vertices[1].bulge, lot.vertices[3].bulge] = [0.2, -0.2];
+            lot.transformed(rotation(degrees) * Affine::translate((2e6, 1e6)))
+        };
+        let lots = [(0.0, 0.0), (10.0, 0.0), (20.0, 0.0), (5.0, 10.0), (15.0, 10.0), (25.0, 10.0)].map(lot);
+        let sides: Vec<_> = lots.iter().flat_map(Path::segments).collect();
+        let mut paths = Vec::new();
+        for (side, (habit, share, [a, b, c, d])) in order.into_iter().map(|index| sides[index]).zip(habits) {
+            let pieces = match habit {
+                0 => vec![side.reversed()],
+                1 => vec![side.between(0.0, share), side.between(share, 1.0)],
+                2 => vec![side, side.between(share, 1.0)],
+                _ => vec![side, side],
+            };
+            for mut piece in pieces {
+                (piece.from, piece.to) = (piece.from + Vec2::new(a, b), piece.to + Vec2::new(c, d));
+                paths.push(Path::of_segments([piece], false));
+            }
+        }
+        prop_assert!(check(&paths, 0.01, &[100.0; 6], 0.15).open_chains.is_empty());
+    }
+
+    #[test]
+    fn faces_of_a_scribble_never_overlap(
+        vertices in prop::collection::vec((0..6, 0..6, -2..3), 0..24),
+        tolerance in prop::sample::select(vec![0.0, 0.01, 0.3]),
+    ) {
+        let vertex = |&(x, y, bulge): &(i32, i32, i32)| [f64::from(x), f64::from(y), f64::from(bulge) / 2.0].into();
+        let tracing = trace(&[Path { vertices: vertices.iter().map(vertex).collect(), closed: true }], tolerance).unwrap();
+        for probe in (0..40).map(|step| Point::new(2.5131, 2.4717) + direction(f64::from(step)) * f64::from(step) / 11.0) {
+            prop_assert!(tracing.faces.iter().filter(|face| face.region.contains(probe)).count() <= 1);
+        }
+        prop_assert!(tracing.faces.iter().all(|face| face.region.area() > 0.0));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn wild_numbers_give_finite_faces(
+        vertices in prop::collection::vec(prop::array::uniform3(prop::sample::select(vec![0.0, 1.0, -2.0, 1e-300, 1e-9, 3e7, -1e15, 1e50, 1e308])), 0..12),
+        tolerance in prop::sample::select(vec![-1.0, 0.0, 0.5, 1e300]),
+    ) {
+        let tracing = trace(&[Path { vertices: vertices.into_iter().map(Into::into).collect(), closed: true }], tolerance).unwrap();
+        prop_assert!(area(&tracing.material()).is_finite() && tracing.edges().iter().all(|(path, _)| path.length().is_finite()));
+    }
+}
