@@ -26,11 +26,15 @@ CUT_LIST = {
 
 def environment(**settings):
     """This process's, without any Kerfline settings of the person who runs the tests, or their proxy."""
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("KERFLINE_") and not name.lower().endswith("_proxy")
-    } | settings
+    return (
+        {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("KERFLINE_") and not name.lower().endswith("_proxy")
+        }
+        | {"FASTMCP_CHECK_FOR_UPDATES": "off"}
+        | settings
+    )
 
 
 def run(*command, **options):

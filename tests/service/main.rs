@@ -23,6 +23,7 @@ macro_rules! on_both_backends {
 }
 
 mod budgets;
+mod cad;
 mod deletion;
 mod files;
 mod idempotency;

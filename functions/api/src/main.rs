@@ -3,6 +3,8 @@
 mod file_paths;
 mod verbatim;
 
+use std::process::ExitCode;
+
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::middleware::map_request;
@@ -12,8 +14,13 @@ use lambda_http::tower::util::{MapRequest, MapResponse};
 use lambda_http::{Error, RequestExt};
 use verbatim::Verbatim;
 
+fn main() -> Result<ExitCode, Error> {
+    let as_worker = kerfline_cad::worker::serve_if_asked(kerfline_cad::run);
+    as_worker.map_or_else(|| serve().map(|()| ExitCode::SUCCESS), Ok)
+}
+
 #[tokio::main]
-async fn main() -> Result<(), Error> {
+async fn serve() -> Result<(), Error> {
     tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).init();
     let service = kerfline_aws::hosted_service().await?;
     let router = kerfline_http::router(service).layer(map_request(with_caller_address));

@@ -132,7 +132,7 @@ async fn usage(store: &Store, month: Month) -> Result<Vec<u8>> {
     table.write_record(["month", "workspace", "name", "plan", "search_seconds", "loads"])?;
     for Workspace { id, name, plan, .. } in store.workspaces().await? {
         let (seconds, loads) = (store.search_seconds(&id, &month).await?, store.loads(&id, &month).await?);
-        table.serialize((&month, &id, kerfline_exchange::inert_cell(&name), plan, seconds, loads))?;
+        table.serialize((&month, &id, kerfline_model::words::inert_cell(&name), plan, seconds, loads))?;
     }
     Ok(table.into_inner()?)
 }

@@ -26,7 +26,7 @@ pub async fn run(data: &DataFolder, options: Options) -> Result<()> {
     let (service, _) = data.service(Site::command_from_env())?;
     let answer = match answer(&service, operation, arguments).await {
         Ok(answer) => answer,
-        Err(failure) => return print_json(&json!(failure.errors())).and(Err(failure.into())),
+        Err(failure) => return print_json(&failure.body()).and(Err(failure.into())),
     };
     print_json(&answer.body)?;
     ensure!(operation.class != Class::JobStart || answer.body["status"] == "done", answer.summary);

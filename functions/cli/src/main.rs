@@ -43,6 +43,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = kerfline_cad::worker::serve_if_asked(kerfline_cad::run) {
+        return code;
+    }
     let arguments = Arguments::parse();
     tracing_subscriber::fmt().with_writer(std::io::stderr).init();
     let result = Runtime::new().map_err(Into::into).and_then(|runtime| {

@@ -15,7 +15,6 @@ use kerfline_model::{Errors, Job};
 use kinds::Presented;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use table::inert_cell;
 
 /// A full report with the request as it was sent. This is what is stored, and the `json` export.
 #[derive(Clone, Debug, Serialize, Deserialize)]

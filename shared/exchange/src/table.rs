@@ -1,14 +1,13 @@
 //! A plan as one table of stock, parts and offcuts, written as CSV.
 
 use kerfline_model::report::Layout;
+use kerfline_model::words::inert_cell;
 
 use crate::kinds::Presented;
 use crate::{ExportError, Plan};
 
 /// Excel needs it to read UTF-8.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// A spreadsheet takes a cell that starts with one of these for a formula.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// One thing in a layout.
 pub(crate) struct Entry {
@@ -77,9 +76,4 @@ fn finish<K: Presented>(
     cells.resize(K::COLUMNS.len(), String::new());
     let [label, material] = [label, &material.name].map(|text| inert_cell(text.as_deref().unwrap_or_default()));
     start.into_iter().chain([label, material, thickness]).chain(cells).chain([unit.to_string()]).collect()
-}
-
-/// A user's text, with a leading apostrophe where a spreadsheet would otherwise run it.
-pub fn inert_cell(text: &str) -> String {
-    if text.starts_with(FORMULA_STARTS) { format!("'{text}") } else { text.to_owned() }
 }

@@ -2,6 +2,8 @@
 
 /// How much of a caller's text a message repeats.
 const MOST_QUOTED_CHARACTERS: usize = 60;
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// "1 bar", "3 bars".
 pub fn counted<N: std::fmt::Display>(count: N, noun: &str) -> String {
@@ -37,15 +39,27 @@ pub fn either<S: AsRef<str>>(choices: impl IntoIterator<Item = S>) -> String {
 
 /// The known name that `given` most resembles.
 pub fn nearest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    by_likeness(given, known).first().copied()
+}
+
+/// The known names, from the one that `given` most resembles.
+pub fn by_likeness<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let given = shortened(given, MOST_QUOTED_CHARACTERS).to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         strsim::jaro_winkler(&given, &name) + strsim::normalized_damerau_levenshtein(&given, &name)
     };
-    known.into_iter().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let mut ranked: Vec<(f64, &str)> = known.into_iter().map(|name| (likeness(name), name)).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.into_iter().rev().map(|(_, name)| name).collect()
 }
 
 /// A share from 0 to 1 as "72.5%".
 pub fn percent(share: f64) -> String {
     format!("{}%", (share * 1000.0).round() / 10.0)
+}
+
+/// A user's text, with a leading apostrophe where a spreadsheet would otherwise run it.
+pub fn inert_cell(text: &str) -> String {
+    if text.starts_with(FORMULA_STARTS) { format!("'{text}") } else { text.to_owned() }
 }

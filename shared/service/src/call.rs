@@ -34,6 +34,8 @@ pub struct Answer {
     /// One line.
     pub summary: String,
     pub body: Value,
+    /// A PNG to show beside it.
+    pub picture: Option<Vec<u8>>,
 }
 
 impl Call {

@@ -1,6 +1,8 @@
 //! The ways in which a call can end without an answer.
 
+use kerfline_cad::CadError;
 use kerfline_model::{Errors, Pointer, Problem};
+use serde_json::{Value, json};
 
 use crate::storage::{Seconds, StorageError};
 
@@ -10,6 +12,11 @@ pub type Outcome<T> = Result<T, Failure>;
 pub enum Failure {
     #[error("{0}")]
     Refused(#[from] Errors),
+    /// A CAD tool's failure, which is data for an agent to act on.
+    #[error("{0}")]
+    Cad(#[from] CadError),
+    #[error("{0}")]
+    BrokenEnvelope(String),
     #[error("{message}")]
     OverBudget { message: String, retry_after: Seconds },
     #[error(
@@ -46,15 +53,21 @@ impl Failure {
             Failure::OverBudget { .. } => 429,
             Failure::NoKey => 401,
             Failure::StillRunning => 409,
-            Failure::KeyReused => 422,
+            Failure::KeyReused | Failure::Cad(_) | Failure::BrokenEnvelope(_) => 422,
             Failure::Internal(_) => 500,
         }
     }
 
     /// The body that a caller receives.
+    pub fn body(&self) -> Value {
+        if let Failure::Cad(error) = self { json!(error) } else { json!(self.errors()) }
+    }
+
     pub fn errors(&self) -> Errors {
         let code = match self {
             Failure::Refused(errors) => return errors.clone(),
+            Failure::Cad(_) => "invalid_file",
+            Failure::BrokenEnvelope(_) => "invalid_envelope",
             Failure::OverBudget { .. } => "over_budget",
             Failure::NoKey => "unauthorized",
             Failure::StillRunning => "idempotency_in_progress",

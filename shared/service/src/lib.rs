@@ -2,6 +2,7 @@
 
 pub mod accounts;
 mod budgets;
+mod cad;
 mod call;
 pub mod clock;
 mod failure;
@@ -24,10 +25,11 @@ use std::sync::Arc;
 
 use tokio::sync::{Notify, OnceCell, Semaphore};
 
+pub use cad::envelope::wrapped as wrapped_envelope;
 pub use call::{Answer, Call};
 pub use failure::{Failure, Outcome};
 pub use idempotency::IdempotencyKey;
-pub use settings::{Settings, SettingsError, Site};
+pub use settings::{CadWorker, Settings, SettingsError, Site};
 
 use clock::Clock;
 use storage::{Blobs, Queue, Records};
@@ -53,12 +55,14 @@ pub struct Service {
     job_ended: Notify,
     link_secret: OnceCell<Vec<u8>>,
     work_slots: Semaphore,
+    cad_slots: Semaphore,
 }
 
 impl Service {
     /// Touches no storage, so that a cold start is quick.
     pub fn new(Setup { records, blobs, queue, clock, settings }: Setup) -> Arc<Service> {
         let work_slots = Semaphore::new(settings.threads * SEARCHES_PER_THREAD);
+        let cad_slots = Semaphore::new(settings.threads + 1);
         Arc::new(Service {
             store: Store::new(records, clock),
             settings,
@@ -67,6 +71,7 @@ impl Service {
             job_ended: Notify::new(),
             link_secret: OnceCell::new(),
             work_slots,
+            cad_slots,
         })
     }
 }

@@ -10,6 +10,10 @@ use crate::limits::{Limits, Overrides, Tier};
 
 const DEFAULT_ADDRESS_BUDGET: u32 = 1200;
 const DEFAULT_MAX_FILE_SIZE_MB: u32 = 100;
+const DEFAULT_CAD_SECONDS: u64 = 120;
+const DEFAULT_CAD_MEMORY_MB: u64 = 4096;
+/// What a function keeps for itself, of its memory, while its CAD worker runs.
+const FUNCTION_OWN_MB: u64 = 200;
 const DEFAULT_OUTPUT_FOLDER: &str = "kerfline-output";
 
 /// Where the service runs, which decides what links and paths mean.
@@ -36,6 +40,34 @@ pub struct Settings {
     pub threads: usize,
     /// The largest file that is stored or read.
     pub max_file_size_mb: u32,
+    pub cad: CadWorker,
+}
+
+/// The child process in which a CAD tool runs, and its caps.
+#[derive(Clone, Debug)]
+pub struct CadWorker {
+    /// This program's own.
+    pub executable: PathBuf,
+    pub seconds: u64,
+    pub memory_mb: u64,
+}
+
+impl CadWorker {
+    fn usual() -> CadWorker {
+        let executable = std::env::current_exe().unwrap_or_default();
+        CadWorker { executable, seconds: DEFAULT_CAD_SECONDS, memory_mb: DEFAULT_CAD_MEMORY_MB }
+    }
+
+    fn from_env() -> Result<CadWorker, SettingsError> {
+        let usual = CadWorker::usual();
+        let function_mb: Option<u64> = variable("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", str::parse)?;
+        let memory_mb = function_mb.map_or(usual.memory_mb, |whole| whole.saturating_sub(FUNCTION_OWN_MB));
+        Ok(CadWorker {
+            seconds: variable("KERFLINE_CAD_SECONDS", str::parse)?.map_or(usual.seconds, NonZero::get),
+            memory_mb: variable("KERFLINE_CAD_MEMORY_MB", str::parse)?.map_or(memory_mb, NonZero::get),
+            ..usual
+        })
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -72,6 +104,7 @@ impl Settings {
             upgrade_url: None,
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
             max_file_size_mb: DEFAULT_MAX_FILE_SIZE_MB,
+            cad: CadWorker::usual(),
         }
     }
 
@@ -84,6 +117,7 @@ impl Settings {
             upgrade_url: variable("KERFLINE_UPGRADE_URL", str::parse)?,
             threads: variable("KERFLINE_THREADS", str::parse)?.map_or(usual.threads, NonZero::get),
             max_file_size_mb: variable("MAX_FILE_SIZE_MB", str::parse)?.map_or(usual.max_file_size_mb, NonZero::get),
+            cad: CadWorker::from_env()?,
             ..usual
         })
     }

@@ -55,6 +55,7 @@ impl TestApp {
     pub fn with_settings(backend: Backend, change: impl FnOnce(&mut Settings)) -> TestApp {
         let site = Site::Server { public_url: PUBLIC_URL.to_owned() };
         let mut settings = Settings { hosted: backend.hosted, ..Settings::new(site) };
+        settings.cad.executable = env!("CARGO_BIN_EXE_test-cad-worker").into();
         change(&mut settings);
         TestApp::start(Arc::new(FaultyStorage::new(backend)), Arc::new(TestClock(START.into())), settings)
     }

@@ -1,9 +1,10 @@
 //! The table of operations as MCP tools.
 
-use kerfline_model::Errors;
-use kerfline_model::input::schema_of;
-use kerfline_service::Failure;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use kerfline_model::words::one_line;
 use kerfline_service::operations::{Family, Operation, tool_named, tools};
+use kerfline_service::{Answer, Failure};
 use serde_json::{Value, json};
 
 use super::Context;
@@ -15,13 +16,14 @@ pub(super) fn list(family: Option<Family>) -> Value {
 }
 
 fn describe(operation: &Operation) -> Value {
+    let results = [vec![&*operation.answer_schema], operation.failure_schemas()].concat();
     json!({
         "name": operation.name,
         "title": operation.title,
         "description": operation.description,
-        "inputSchema": (operation.input_schema)(),
+        "inputSchema": *operation.input_schema,
         // Some clients hold refusals to this schema too.
-        "outputSchema": {"type": "object", "anyOf": [(operation.answer_schema)(), schema_of::<Errors>()]},
+        "outputSchema": {"type": "object", "anyOf": results},
         "annotations": {
             "readOnlyHint": operation.read_only,
             "destructiveHint": false,
@@ -40,17 +42,27 @@ pub(super) async fn call(context: Context, mut params: Value) -> Result<Value, R
         _ => return Err(invalid("\"arguments\" must be an object.".to_owned())),
     };
     match context.service.call(context.caller, operation, arguments, context.idempotency_key).await {
-        Ok(answer) => Ok(result(&answer.summary, answer.body, false)),
+        Ok(answer) => Ok(result(answer, false)),
+        Err(Failure::BrokenEnvelope(message)) => Err(invalid(message)),
+        // Some clients throw on isError, and an agent must get to read this.
+        Err(failure @ Failure::Cad(_)) => Ok(result(failed("Failed", &failure), false)),
         Err(failure @ (Failure::Refused(_) | Failure::OverBudget { .. })) => {
-            Ok(result(&format!("Refused: {failure}"), json!(failure.errors()), true))
+            Ok(result(failed("Refused", &failure), true))
         }
         Err(failure) => Err(failure.into()),
     }
 }
 
+fn failed(word: &str, failure: &Failure) -> Answer {
+    Answer { summary: one_line(&format!("{word}: {failure}")), body: failure.body(), picture: None }
+}
+
 /// Some hosts show a model only the text and others only the structure, so each is complete.
-fn result(summary: &str, body: Value, is_error: bool) -> Value {
-    let content = json!([{"type": "text", "text": summary}, {"type": "text", "text": body.to_string()}]);
+fn result(Answer { summary, body, picture }: Answer, is_error: bool) -> Value {
+    let mut content = vec![json!({"type": "text", "text": summary}), json!({"type": "text", "text": body.to_string()})];
+    content.extend(
+        picture.map(|png| json!({"type": "image", "mimeType": "image/png", "data": BASE64_STANDARD.encode(png)})),
+    );
     let mut result = json!({"content": content, "isError": is_error});
     result["structuredContent"] = body;
     result

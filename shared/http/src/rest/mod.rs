@@ -14,8 +14,8 @@ use axum::routing::{MethodFilter, get, on};
 use axum::{Json, Router};
 use kerfline_model::Pointer;
 use kerfline_service::links::SIGNED_PATH;
-use kerfline_service::operations::{Method, OPERATIONS, Operation};
-use kerfline_service::{Failure, Outcome, Service};
+use kerfline_service::operations::{Family, Method, OPERATIONS, Operation};
+use kerfline_service::{Failure, Outcome, Service, wrapped_envelope};
 use serde_json::{Value, json};
 
 use crate::request::{self, failure_headers};
@@ -33,7 +33,7 @@ impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         self.0.log();
         let status = StatusCode::from_u16(self.0.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        (status, failure_headers(&self.0), Json(self.0.errors())).into_response()
+        (status, failure_headers(&self.0), Json(self.0.body())).into_response()
     }
 }
 
@@ -67,8 +67,11 @@ async fn serve(service: Arc<Service>, operation: &'static Operation, request: Re
     };
     if let Some(fields) = arguments.as_object_mut() {
         for (name, text) in address_arguments(&mut parts).await? {
-            fields.insert(name.clone(), typed(&(operation.input_schema)()["properties"][&name], text));
+            fields.insert(name.clone(), typed(&operation.input_schema["properties"][&name], text));
         }
+    }
+    if operation.family == Some(Family::Cad) {
+        arguments = wrapped_envelope(arguments);
     }
     Ok(Json(service.call(caller, operation, arguments, idempotency_key).await?.body))
 }

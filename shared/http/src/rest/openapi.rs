@@ -53,7 +53,7 @@ fn parameter(name: &str, place: &str, required: bool, schema: &Value) -> Value {
 }
 
 fn describe(operation: &Operation) -> Value {
-    let input = (operation.input_schema)();
+    let input = &*operation.input_schema;
     let is_in_path = |name: &str| operation.route.contains(&format!("{{{name}}}"));
     let is_required =
         |name: &str| is_in_path(name) || input["required"].as_array().is_some_and(|names| names.contains(&name.into()));
@@ -75,8 +75,11 @@ fn describe(operation: &Operation) -> Value {
         "summary": operation.title,
         "description": operation.description,
         "parameters": parameters,
-        "responses": responses(json!({"200": in_json("The answer.", (operation.answer_schema)())})),
+        "responses": responses(json!({"200": in_json("The answer.", &operation.answer_schema)})),
     });
+    if let several @ [_, _, ..] = operation.failure_schemas().as_slice() {
+        described["responses"]["422"] = in_json("What went wrong, and what to try.", &json!({"anyOf": several}));
+    }
     if has_body {
         described["requestBody"] = json!({"required": true, "content": {"application/json": {"schema": input}}});
     }

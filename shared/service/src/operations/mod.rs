@@ -2,6 +2,7 @@
 
 mod deletion;
 mod files;
+mod formats;
 mod jobs;
 mod paging;
 mod planning;
@@ -21,7 +22,7 @@ pub use row::{Class, Family, Method, Operation};
 use Method::{Delete, Get, Post, Put};
 
 pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
-    vec![
+    let mut operations = vec![
         Operation::reads("validate_linear", Post, "/v1/linear/validate", planning::validate::<Linear>).about(
             "Check a cut list for bars",
             "Checks a solve_linear request without searching, and lists every problem with its path and a fix.",
@@ -89,7 +90,17 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             "See this month's usage",
             "Gives the workspace's subscription plan, the search time used and included this month, and the next lane.",
         ),
-    ]
+        Operation::reads(
+            "list_supported_formats",
+            Post,
+            "/v1/cad/list_supported_formats",
+            formats::list_supported_formats,
+        )
+        .in_family(Family::Cad)
+        .about("List file formats", "Lists the CAD formats that can be read and written, and the largest file."),
+    ];
+    operations.extend(kerfline_cad::TOOLS.iter().map(Operation::cad));
+    operations
 });
 
 pub fn tools() -> impl Iterator<Item = &'static Operation> {

@@ -1,6 +1,10 @@
 //! One row of the table, and how a typed function becomes one.
 
+use std::sync::LazyLock;
+
 use futures::future::BoxFuture;
+use kerfline_cad::{CadError, Tool};
+use kerfline_model::Errors;
 use kerfline_model::input::{parse_arguments, schema_of};
 use kerfline_model::words::one_line;
 use schemars::JsonSchema;
@@ -8,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Answer, Call, Outcome};
+use crate::{Answer, Call, Outcome, cad};
 
 /// Which of a workspace's budgets a call spends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +82,13 @@ where
 
 type Runner = Box<dyn Fn(Call, Value) -> BoxFuture<'static, Outcome<Answer>> + Send + Sync>;
 
+/// Made on first use, so that a cold start is quick.
+pub type Schema = LazyLock<Value, Box<dyn FnOnce() -> Value + Send>>;
+
+fn lazily(make: impl FnOnce() -> Value + Send + 'static) -> Schema {
+    LazyLock::new(Box::new(make))
+}
+
 pub struct Operation {
     pub name: &'static str,
     pub title: &'static str,
@@ -92,8 +103,8 @@ pub struct Operation {
     pub idempotent: bool,
     /// It stores a plan or job under the call's serial, so a repeat under one idempotency key is only a read.
     pub(crate) keeps_result: bool,
-    pub input_schema: fn() -> &'static Value,
-    pub answer_schema: fn() -> &'static Value,
+    pub input_schema: Schema,
+    pub answer_schema: Schema,
     runner: Runner,
 }
 
@@ -108,7 +119,7 @@ impl Operation {
         let runner: Runner = Box::new(move |call, arguments| {
             Box::pin(async move {
                 let reply = handler.handle(call, A::parse(arguments)?).await?;
-                Ok(Answer { summary: one_line(&reply.summary()), body: serde_json::to_value(reply)? })
+                Ok(Answer { summary: one_line(&reply.summary()), body: serde_json::to_value(reply)?, picture: None })
             })
         });
         Operation {
@@ -122,10 +133,39 @@ impl Operation {
             read_only: true,
             idempotent: true,
             keeps_result: false,
-            input_schema: A::schema,
-            answer_schema: schema_of::<H::Reply>,
+            input_schema: lazily(|| A::schema().clone()),
+            answer_schema: lazily(|| schema_of::<H::Reply>().clone()),
             runner,
         }
+    }
+
+    /// A row of the CAD tools' own table. One that can write counts as a solve.
+    pub(super) fn cad(tool: &'static Tool) -> Operation {
+        Operation {
+            name: tool.name,
+            title: tool.title,
+            description: tool.description,
+            method: Method::Post,
+            route: format!("/v1/cad/{}", tool.name).leak(),
+            family: Some(Family::Cad),
+            class: if tool.can_write { Class::Solve } else { Class::Free },
+            read_only: !tool.can_write,
+            idempotent: true,
+            keeps_result: false,
+            input_schema: lazily(|| cad::schemas::input(tool)),
+            answer_schema: lazily(|| cad::schemas::answer(tool)),
+            runner: Box::new(move |call, arguments| Box::pin(cad::serve(call, tool, arguments))),
+        }
+    }
+
+    pub(super) fn in_family(self, family: Family) -> Operation {
+        Operation { family: Some(family), ..self }
+    }
+
+    /// The shapes of its failures: the list of errors, and for a CAD tool `{"error"}` too.
+    pub fn failure_schemas(&self) -> Vec<&'static Value> {
+        let as_data = (self.family == Some(Family::Cad)).then(schema_of::<CadError>);
+        as_data.into_iter().chain([schema_of::<Errors>()]).collect()
     }
 
     pub(super) fn solves<A: Arguments>(name: &'static str, route: &'static str, handler: impl Handler<A>) -> Operation {

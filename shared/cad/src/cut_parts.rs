@@ -1,0 +1,182 @@
+//! Finds the parts to cut in a drawing: outlines with their holes, and the lines that are only marked on them.
+
+use kerfline_drawing::{Drawing, Figure};
+use kerfline_geometry::{Affine, Path, Point, Region, Tracing, group_alike};
+use kerfline_model::words::{counted, quoted};
+
+use crate::linework::{Diagnostics, Linework};
+use crate::opened::Opened;
+use crate::places::{Places, box_distance};
+use crate::selection::{Layers, Pattern};
+use crate::wire::{Number, shown, shown_point};
+use crate::{CadError, CadResult};
+
+/// A layer with a word that starts so holds lines that are not cut through. English, German and French.
+const MARKING_WORDS: [&str; 13] = [
+    "engrav", "etch", "mark", "scribe", "score", "bend", "fold", "crease", "grav", "bieg", "kant", "pliage", "marquage",
+];
+const PLAUSIBLE_PART_MM: std::ops::RangeInclusive<f64> = 3.0..=30_000.0;
+/// Parts are alike within this share of the gap tolerance, since a gap is a slip but a size is meant.
+const LIKENESS: f64 = 0.1;
+
+/// An engraving or bend line.
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub layer: String,
+    pub path: Path,
+}
+
+/// The first of some equal parts, where it lies in the drawing.
+#[derive(Clone, Debug)]
+pub struct CutPart {
+    pub region: Region,
+    pub marks: Vec<Mark>,
+    pub quantity: usize,
+    /// The largest text on it.
+    pub label: Option<String>,
+}
+
+pub struct CutParts {
+    /// From the largest.
+    pub parts: Vec<CutPart>,
+    pub diagnostics: Diagnostics,
+}
+
+pub(crate) fn is_marking(layer_name: &str) -> bool {
+    let name = layer_name.to_lowercase();
+    let mut words = name.split(|letter: char| !letter.is_alphabetic());
+    words.any(|word| MARKING_WORDS.iter().any(|marking| word.starts_with(marking)))
+}
+
+/// The chosen layers that are cut: not marking layers, nor hidden ones, unless the choice has no others.
+pub(crate) fn cut_layers(drawing: &Drawing, chosen: &Layers) -> Layers {
+    let is_cut = |(index, chosen): (usize, &bool)| {
+        *chosen && drawing.layers[index].visible && !is_marking(&drawing.layers[index].name)
+    };
+    let cut = Layers(chosen.0.iter().enumerate().map(is_cut).collect());
+    if drawing.figures().any(|figure| cut.hold(figure) && figure.is_edge()) { cut } else { chosen.clone() }
+}
+
+pub fn find(opened: &mut Opened, pattern: Option<&Pattern>, tolerance: Option<Number>) -> CadResult<CutParts> {
+    let drawing = &opened.drawing;
+    let chosen = Layers::matching(drawing, pattern)?;
+    let cut = cut_layers(drawing, &chosen);
+    let linework = Linework::of(drawing.figures().filter(|figure| cut.hold(figure)));
+    let tolerance = linework.tolerance(tolerance, opened.unit())?;
+    let tracing = linework.trace(tolerance)?;
+    let regions = tracing.material();
+    if regions.is_empty() {
+        return Err(nothing_closed(&tracing, tolerance));
+    }
+
+    let is_mark = |figure: &&Figure| {
+        let layer = &drawing.layers[figure.layer];
+        !cut.hold(figure) && layer.visible && is_marking(&layer.name)
+    };
+    let marked = Linework::of(drawing.figures().filter(is_mark));
+    let open = tracing.open_chains.iter().map(|chain| (&chain.path, linework.layers[chain.sources[0]]));
+    let (marks, strays) = marks_on(&regions, drawing, marked.paths.iter().zip(marked.layers).chain(open));
+    let parts = grouped(&regions, &marks, drawing, tolerance * LIKENESS);
+
+    let diagnostics = Diagnostics::of(&tracing, cut.names(drawing), tolerance);
+    let doubts = [unseen_layers(drawing, &chosen, &cut), stray_lines(&strays), divided_parts(&tracing)];
+    opened.warnings.extend(doubts.into_iter().flatten());
+    opened.doubt_size("The largest part", parts[0].region.bounds().size().max_side(), PLAUSIBLE_PART_MM);
+    Ok(CutParts { parts, diagnostics })
+}
+
+pub(crate) fn nothing_closed(tracing: &Tracing, tolerance: f64) -> CadError {
+    let longest = tracing.open_chains.iter().max_by(|a, b| a.path.length().total_cmp(&b.path.length()));
+    match longest.and_then(|chain| chain.path.points().next().zip(chain.path.points().last())) {
+        None => CadError::new("No lines here enclose an area. Call list_layers to see what the drawing holds."),
+        Some((start, end)) => CadError::new(format_args!(
+            "No outline is closed. The longest is open between {} and {}, which are {} apart. \
+             Join them, or raise tolerance from {}.",
+            shown_point(start),
+            shown_point(end),
+            shown(start.distance(end)),
+            shown(tolerance)
+        )),
+    }
+}
+
+fn middle(path: &Path) -> Point {
+    path.segments().nth(path.segments().len() / 2).map_or(Point::ZERO, |segment| segment.at(0.5))
+}
+
+/// Each region's marks, and a point of each line that lies on none.
+fn marks_on<'a>(
+    regions: &[Region],
+    drawing: &Drawing,
+    lines: impl Iterator<Item = (&'a Path, usize)>,
+) -> (Vec<Vec<Mark>>, Vec<Point>) {
+    let (places, mut marks, mut strays) = (Places::new(regions), vec![Vec::new(); regions.len()], Vec::new());
+    for (path, layer) in lines {
+        // A bend line's middle may lie in a hole.
+        match places.holding(middle(path)).or_else(|| places.surrounding(middle(path))) {
+            Some(region) => marks[region].push(Mark { layer: drawing.layers[layer].name.clone(), path: path.clone() }),
+            None => strays.extend(path.points().next()),
+        }
+    }
+    (marks, strays)
+}
+
+/// Equal outlines with different marks are different parts.
+fn grouped(regions: &[Region], marks: &[Vec<Mark>], drawing: &Drawing, tolerance: f64) -> Vec<CutPart> {
+    let labels = Places::new(regions).texts(drawing.figures());
+    let mut parts: Vec<CutPart> = Vec::new();
+    for group in group_alike(regions, tolerance) {
+        // For each part so far, the motion that takes it back onto the group's first member.
+        let (first, mut returns) = (parts.len(), Vec::<Affine>::new());
+        for (index, motion) in group {
+            let is_alike = |(part, back): &(&mut CutPart, &Affine)| {
+                same_marks(&part.marks, &marks[index], motion * **back, tolerance)
+            };
+            if let Some((part, _)) = parts[first..].iter_mut().zip(&returns).find(is_alike) {
+                part.quantity += 1;
+                continue;
+            }
+            let label =
+                labels[index].iter().rev().max_by(|a, b| a.height.total_cmp(&b.height)).map(|text| text.value.clone());
+            parts.push(CutPart { region: regions[index].clone(), marks: marks[index].clone(), quantity: 1, label });
+            returns.push(motion.inverse());
+        }
+    }
+    parts.sort_by(|a, b| b.region.outline.signed_area().total_cmp(&a.region.outline.signed_area()));
+    parts
+}
+
+fn same_marks(first: &[Mark], second: &[Mark], motion: Affine, tolerance: f64) -> bool {
+    let is_moved = |own: &Mark| {
+        let (bounds, length) = (own.path.transformed(motion).bounds(), own.path.length());
+        second.iter().any(|other| {
+            other.layer == own.layer
+                && (other.path.length() - length).abs() <= tolerance
+                && box_distance(other.path.bounds(), bounds) <= tolerance
+        })
+    };
+    first.len() == second.len() && first.iter().all(is_moved)
+}
+
+fn unseen_layers(drawing: &Drawing, chosen: &Layers, cut: &Layers) -> Option<String> {
+    let is_unseen =
+        |figure: &&Figure| chosen.hold(figure) && !cut.hold(figure) && !drawing.layers[figure.layer].visible;
+    let name = quoted(&drawing.layers[drawing.figures().filter(|figure| figure.is_edge()).find(is_unseen)?.layer].name);
+    Some(format!("Hidden layers, such as {name}, were left out. Choose one alone with layer_pattern to read it."))
+}
+
+fn stray_lines(strays: &[Point]) -> Option<String> {
+    let (lines, place) = (counted(strays.len(), "line"), shown_point(*strays.first()?));
+    Some(format!(
+        "Left out: {lines} on no part, the first at {place}. If that is a part's outline, close it or raise tolerance."
+    ))
+}
+
+fn divided_parts(tracing: &Tracing) -> Option<String> {
+    let mut clusters = std::collections::BTreeSet::new();
+    let place = shown_point(tracing.faces.iter().find(|face| !clusters.insert(face.cluster))?.region.centroid());
+    Some(format!(
+        "Lines divide or cross an outline near {place}, and only its outside was kept. Move touching parts apart, \
+         and put bend lines on a layer named BEND."
+    ))
+}

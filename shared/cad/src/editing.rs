@@ -1,0 +1,64 @@
+//! Puts new paths in the place of some of a drawing's edges.
+
+use kerfline_drawing::{Figure, Shape};
+use kerfline_geometry::Path;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use crate::CadResult;
+use crate::linework::Linework;
+use crate::opened::Opened;
+use crate::wire::Number;
+
+/// A choice is made by an entity's index and one of its figures.
+impl Opened {
+    pub(crate) fn linework(&self, is_chosen: impl Fn(usize, &Figure) -> bool + Copy) -> Linework {
+        let entities = self.drawing.entities.iter().enumerate();
+        Linework::of(
+            entities.flat_map(|(index, entity)| entity.figures.iter().filter(move |figure| is_chosen(index, figure))),
+        )
+    }
+
+    /// Each new path comes with its layer.
+    pub(crate) fn replace(
+        &mut self,
+        is_chosen: impl Fn(usize, &Figure) -> bool,
+        paths: impl IntoIterator<Item = (Path, usize)>,
+    ) {
+        let (mut had_curves, mut had_colours) = (false, false);
+        for (index, entity) in self.drawing.entities.iter_mut().enumerate() {
+            for gone in entity.figures.extract_if(.., |figure| figure.is_edge() && is_chosen(index, figure)) {
+                had_curves |= matches!(gone.shape, Shape::Ellipse(_) | Shape::Spline(_));
+                had_colours |= gone.colour.is_some();
+            }
+        }
+        self.warnings
+            .extend(had_curves.then(|| "Splines and ellipses became arcs, within 0.0002% of their size.".to_owned()));
+        self.warnings.extend(had_colours.then(|| "Redrawn lines have their layers' colours.".to_owned()));
+        paths.into_iter().for_each(|(path, layer)| self.drawing.add(Figure::new(path.into(), layer)));
+    }
+
+    /// Keeps the open lines, and says whether there were any. A contour takes the layer of the nearest old one.
+    pub(crate) fn replace_outlines(
+        &mut self,
+        is_chosen: impl Fn(usize, &Figure) -> bool + Copy,
+        tolerance: Option<Number>,
+        contours: impl Iterator<Item = Path>,
+    ) -> CadResult<bool> {
+        let old = self.linework(is_chosen);
+        let tracing = old.trace(old.tolerance(tolerance, self.unit())?)?;
+        let corners = old
+            .paths
+            .iter()
+            .zip(&old.layers)
+            .flat_map(|(path, layer)| path.points().map(|at| GeomWithData::new([at.x, at.y], *layer)));
+        let corners = RTree::bulk_load(corners.collect());
+        let on_layer = |path: Path| {
+            let nearest = path.points().next().and_then(|start| corners.nearest_neighbor(&[start.x, start.y]));
+            (path, nearest.map_or(0, |corner| corner.data))
+        };
+        let open = tracing.open_chains.iter().map(|chain| (chain.path.clone(), old.layers[chain.sources[0]]));
+        self.replace(is_chosen, contours.map(on_layer).chain(open));
+        Ok(!tracing.open_chains.is_empty())
+    }
+}

@@ -1,0 +1,84 @@
+//! Chooses layers, blocks and entities by shell glob or by id.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use globset::GlobBuilder;
+use kerfline_drawing::{Drawing, Entity, Figure};
+use kerfline_model::words::{by_likeness, quoted};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::wire::Id;
+use crate::{CadError, CadResult};
+
+const MOST_SUGGESTIONS: usize = 8;
+
+/// A shell glob that ignores case, such as "LOT-*" or "{CUT,HOLES}".
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Pattern(#[schemars(length(max = 500))] pub String);
+
+impl Pattern {
+    /// Which of the names match. A name also matches itself, whatever brackets it holds.
+    pub fn matches(&self, noun: &str, names: &[&str]) -> CadResult<Vec<bool>> {
+        let pattern = self.0.to_lowercase();
+        let glob = GlobBuilder::new(&pattern).backslash_escape(false).build().map(|glob| glob.compile_matcher());
+        let is_match = |name: &&str| {
+            let name = name.to_lowercase();
+            name == pattern || glob.as_ref().is_ok_and(|glob| glob.is_match(&name))
+        };
+        let matched: Vec<bool> = names.iter().map(is_match).collect();
+        if matched.contains(&true) {
+            return Ok(matched);
+        }
+        let nearest = by_likeness(&pattern.replace(['*', '?'], ""), names.iter().copied());
+        let nearest: Vec<String> = nearest.into_iter().take(MOST_SUGGESTIONS).map(quoted).collect();
+        let advice = match &glob {
+            Err(broken) => format!("It is not a valid glob: {}.", broken.kind()),
+            Ok(_) if names.is_empty() => format!("The file has no {noun}s."),
+            Ok(_) => format!("The nearest are {}.", nearest.join(", ")),
+        };
+        Err(CadError::new(format_args!("No {noun} matches {}. {advice}", quoted(&self.0))))
+    }
+}
+
+/// For each of a drawing's layers, whether it is chosen.
+#[derive(Clone, Debug)]
+pub(crate) struct Layers(pub Vec<bool>);
+
+impl Layers {
+    /// All of them, without a pattern.
+    pub fn matching(drawing: &Drawing, pattern: Option<&Pattern>) -> CadResult<Layers> {
+        let names: Vec<&str> = drawing.layers.iter().map(|layer| layer.name.as_str()).collect();
+        pattern.map_or(Ok(vec![true; names.len()]), |pattern| pattern.matches("layer", &names)).map(Layers)
+    }
+
+    pub fn hold(&self, figure: &Figure) -> bool {
+        self.0[figure.layer]
+    }
+
+    /// An insert counts when anything that it draws does.
+    pub fn touch(&self, entity: &Entity) -> bool {
+        self.0[entity.layer] || entity.figures.iter().any(|figure| self.hold(figure))
+    }
+
+    pub fn names(&self, drawing: &Drawing) -> Vec<String> {
+        drawing.layers.iter().zip(&self.0).filter(|(_, chosen)| **chosen).map(|(layer, _)| layer.name.clone()).collect()
+    }
+}
+
+/// For each entity, whether it is among the ids. All are, without any.
+pub(crate) fn entities_with(drawing: &Drawing, ids: Option<&[Id]>) -> CadResult<Vec<bool>> {
+    let Some(ids) = ids else {
+        return Ok(vec![true; drawing.entities.len()]);
+    };
+    let mut found: BTreeMap<String, bool> = ids.iter().map(|id| (id.to_string().to_uppercase(), false)).collect();
+    let is_chosen = |entity: &Entity| found.get_mut(&entity.id).map(|found| *found = true).is_some();
+    let chosen = drawing.entities.iter().map(is_chosen).collect();
+    let missing: BTreeSet<String> =
+        found.iter().filter(|(_, found)| !**found).map(|(id, _)| quoted(id)).take(MOST_SUGGESTIONS).collect();
+    if missing.is_empty() {
+        return Ok(chosen);
+    }
+    let missing = Vec::from_iter(missing).join(", ");
+    Err(CadError::new(format_args!("No entity has the id {missing}. Take ids from query_entities on this file.")))
+}

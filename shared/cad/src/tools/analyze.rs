@@ -1,0 +1,59 @@
+//! `analyze_cad_file`.
+
+use kerfline_drawing::{Format, Space};
+use kerfline_model::words::counted;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Counts, count};
+use crate::opened::Opened;
+use crate::wire::{BoundingBox, shown};
+use crate::{Answer, CadResult, Inputs};
+
+/// From a watch part to a county.
+const PLAUSIBLE_DRAWING_MM: std::ops::RangeInclusive<f64> = 1.0..=2e8;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Parameters {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Analysis {
+    pub format: Format,
+    #[schemars(extend("nullable" = true))]
+    pub version: Option<String>,
+    pub unit_stated: bool,
+    #[schemars(extend("nullable" = true))]
+    pub bounding_box: Option<BoundingBox>,
+    /// Blocks are not exploded.
+    pub entity_counts: Counts,
+    pub space: Space,
+    pub layer_count: usize,
+    pub solids: usize,
+}
+
+pub(crate) fn analyze(mut inputs: Inputs, _: Parameters) -> CadResult<Answer<Analysis>> {
+    let mut opened = Opened::read(inputs.take_file()?)?;
+    let (drawing, mut entity_counts) = (&opened.drawing, Counts::new());
+    drawing.entities.iter().for_each(|entity| count(&mut entity_counts, &entity.kind));
+    let bounds = drawing.bounds();
+    let size = bounds.unwrap_or_default().size();
+    let (width, height, layers) = (shown(size.width), shown(size.height), counted(drawing.layers.len(), "layer"));
+    let summary = format!(
+        "{}, {width} × {height} {}, {layers}, entities: {}",
+        opened.format,
+        opened.unit(),
+        drawing.entities.len()
+    );
+    let analysis = Analysis {
+        format: opened.format,
+        version: drawing.version.clone(),
+        unit_stated: drawing.unit.is_some(),
+        bounding_box: bounds.map(BoundingBox::from),
+        space: drawing.space,
+        layer_count: drawing.layers.len(),
+        solids: entity_counts.get("3DSOLID").copied().unwrap_or(0),
+        entity_counts,
+    };
+    opened.doubt_size("The drawing", size.max_side(), PLAUSIBLE_DRAWING_MM);
+    Ok(opened.answer(summary, analysis))
+}

@@ -1,0 +1,150 @@
+//! `query_entities`.
+
+use kerfline_drawing::{Drawing, Entity, Figure, Shape};
+use kerfline_geometry::{Point, Rect};
+use kerfline_model::words::{either, quoted};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::linework::path_of;
+use crate::opened::Opened;
+use crate::paging::{Next, Paging};
+use crate::selection::{Layers, Pattern};
+use crate::wire::{BoundingBox, Coordinates, Number, Outline};
+use crate::{Answer, CadError, CadResult, Inputs};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Parameters {
+    pub layer_pattern: Option<Pattern>,
+    /// DXF type names, such as ["LINE", "CIRCLE"].
+    #[schemars(length(min = 1, max = 100))]
+    pub types: Option<Vec<String>>,
+    /// Keeps what reaches into this box.
+    pub bounding_box: Option<Window>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Window {
+    Corners(BoundingBox),
+    /// The least corner's coordinates, then the greatest's.
+    Flat(#[schemars(length(min = 4, max = 6))] Vec<Number>),
+}
+
+impl Window {
+    /// Without z, it has no end that way.
+    pub fn corners(&self) -> [[f64; 3]; 2] {
+        let [first, second] = match self {
+            Window::Corners(corners) => [corners.min.0.clone(), corners.max.0.clone()],
+            Window::Flat(all) => {
+                [0, all.len() / 2].map(|start| all[start..][..all.len() / 2].iter().map(|part| part.0).collect())
+            }
+        };
+        let side = |axis: usize| {
+            first.get(axis).zip(second.get(axis)).map_or((f64::MIN, f64::MAX), |(a, b)| (a.min(*b), a.max(*b)))
+        };
+        [[0, 1, 2].map(|axis| side(axis).0), [0, 1, 2].map(|axis| side(axis).1)]
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct EntityList {
+    pub total: usize,
+    pub entities: Vec<Row>,
+    #[serde(flatten)]
+    pub next: Next,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Row {
+    pub id: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounding_box: Option<BoundingBox>,
+    /// What its type has: ends, a centre and radius, vertices, a length, an area and so on.
+    #[serde(flatten)]
+    pub geometry: Map<String, Value>,
+}
+
+pub(crate) fn query_entities(mut inputs: Inputs, parameters: Parameters) -> CadResult<Answer<EntityList>> {
+    let opened = Opened::read(inputs.take_file()?)?;
+    let drawing = &opened.drawing;
+    let layers = Layers::matching(drawing, parameters.layer_pattern.as_ref())?;
+    let types = parameters
+        .types
+        .map(|types| known_types(&types, drawing.entities.iter().map(|entity| entity.kind.as_str())))
+        .transpose()?;
+    let window = parameters
+        .bounding_box
+        .map(|window| window.corners())
+        .map(|[min, max]| Rect::new(min[0], min[1], max[0], max[1]));
+    let is_wanted = |entity: &&Entity| {
+        layers.touch(entity)
+            && types.as_ref().is_none_or(|types| types.contains(&entity.kind))
+            && window.is_none_or(|window| entity.bounds().is_some_and(|bounds| bounds.overlaps(window)))
+    };
+    let wanted: Vec<&Entity> = drawing.entities.iter().filter(is_wanted).collect();
+    let (total, summary) = (wanted.len(), format!("{} of {} entities match", wanted.len(), drawing.entities.len()));
+    let (entities, next) = parameters.paging.page(wanted, |entity| row(drawing, entity))?;
+    Ok(opened.answer(summary, EntityList { total, entities, next }))
+}
+
+/// The types in capitals, unless the file has none of them.
+pub fn known_types<'a>(types: &[String], present: impl Iterator<Item = &'a str>) -> CadResult<Vec<String>> {
+    let types: Vec<String> = types.iter().map(|name| name.trim().to_uppercase()).collect();
+    let present: std::collections::BTreeSet<&str> = present.collect();
+    if present.is_empty() || types.iter().any(|name| present.contains(name.as_str())) {
+        return Ok(types);
+    }
+    let (asked, present) = (either(types.iter().map(|name| quoted(name))), either(present));
+    Err(CadError::new(format_args!("The file has no entity of type {asked}. Use {present}.")))
+}
+
+fn row(drawing: &Drawing, entity: &Entity) -> Row {
+    let geometry = match (entity.blocks.first(), entity.figures.as_slice()) {
+        (Some(block), _) => json!({"block": block.name, "position": Coordinates::from(block.position)}),
+        (_, [only]) => geometry(only),
+        _ => Value::Null,
+    };
+    Row {
+        id: entity.id.clone(),
+        kind: entity.kind.clone(),
+        layer: Some(drawing.layers[entity.layer].name.clone()),
+        bounding_box: entity.bounds().map(|bounds| BoundingBox { size: None, ..bounds.into() }),
+        geometry: if let Value::Object(fields) = geometry { fields } else { Map::new() },
+    }
+}
+
+/// In the names that `create_2d_geometry` takes.
+fn geometry(figure: &Figure) -> Value {
+    let at = |point: Point| Coordinates::from(point);
+    let mut fields = match &figure.shape {
+        Shape::Point(point) => json!({"position": at(*point)}),
+        Shape::Line(start, end) => json!({"start": at(*start), "end": at(*end)}),
+        Shape::Circle { centre, radius } => json!({"center": at(*centre), "radius": radius}),
+        Shape::Arc(arc) => {
+            let [start, end] =
+                [arc.sweep.min(0.0), arc.sweep.max(0.0)].map(|turn| (arc.start + turn).to_degrees().rem_euclid(360.0));
+            json!({"center": at(arc.centre), "radius": arc.radius, "start_angle": start, "end_angle": end})
+        }
+        Shape::Polyline(path) => json!(Outline::from(path)),
+        Shape::Ellipse(it) => {
+            json!({"center": at(it.centre), "major_axis": at(it.major.to_point()), "ratio": it.ratio})
+        }
+        Shape::Spline(spline) => json!({"degree": spline.degree}),
+        Shape::Text(text) => json!({"text": text.value, "position": at(text.position), "height": text.height}),
+    };
+    if let Some(path) = path_of(&figure.shape) {
+        (fields["length"], fields["closed"]) = (path.length().into(), path.closed.into());
+        if path.closed {
+            fields["area"] = path.signed_area().abs().into();
+        }
+    }
+    fields
+}

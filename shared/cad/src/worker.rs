@@ -1,0 +1,70 @@
+//! The child process in which a task runs, so that a file which crashes a reader or eats memory harms nothing else.
+//!
+//! The parent writes an [`Order`] to its standard input and reads a [`Report`] from its standard output, in
+//! MessagePack.
+
+use std::io::{BufWriter, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CadResult, Done, Task};
+
+/// The first argument that makes an executable a worker.
+pub const ARGUMENT: &str = "cad-worker";
+/// Readers recurse into groups and blocks.
+const STACK_BYTES: usize = 32 << 20;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Caps {
+    pub memory_mb: u64,
+    pub seconds: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub caps: Caps,
+    pub task: Task,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub result: CadResult<Done>,
+    pub cpu_time: Duration,
+}
+
+/// Call this first in `main`, and end with the code that it gives.
+pub fn serve_if_asked(run: impl FnOnce(Task) -> CadResult<Done> + Send + 'static) -> Option<ExitCode> {
+    std::env::args_os().nth(1).filter(|first| first == ARGUMENT)?;
+    let thread =
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| serve(run).map_err(|cause| eprintln!("{cause}")));
+    Some(if matches!(thread.map(|thread| thread.join()), Ok(Ok(Ok(())))) {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}
+
+fn serve(run: impl FnOnce(Task) -> CadResult<Done>) -> Result<(), Box<dyn std::error::Error>> {
+    let Order { caps, task } = rmp_serde::from_read(std::io::stdin().lock())?;
+    #[cfg(target_os = "linux")]
+    cap(caps)?;
+    let result = run(task);
+    let report = Report { result, cpu_time: cpu_time::ProcessTime::try_now()?.as_duration() };
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    rmp_serde::encode::write(&mut out, &report)?;
+    Ok(out.flush()?)
+}
+
+/// The parent keeps the time as well. The cap here ends a worker whose parent has died.
+#[cfg(target_os = "linux")]
+fn cap(Caps { memory_mb, seconds }: Caps) -> std::io::Result<()> {
+    use rlimit::Resource;
+    let limits =
+        [(Resource::DATA, memory_mb.saturating_mul(1 << 20)), (Resource::CPU, seconds + 1), (Resource::CORE, 0)];
+    limits.into_iter().try_for_each(|(resource, most)| {
+        let most = most.min(resource.get_hard()?);
+        resource.set(most, most)
+    })
+}

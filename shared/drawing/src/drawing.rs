@@ -1,0 +1,151 @@
+//! A drawing as the tools see it: flat, in world coordinates, with y up.
+
+use kerfline_geometry::{Affine, Point, Rect, bounds_of};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::shape::Shape;
+use crate::unit::DrawingUnit;
+
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    /// Such as "AC1032".
+    pub version: Option<String>,
+    /// `None` when the file states none.
+    pub unit: Option<DrawingUnit>,
+    pub space: Space,
+    /// From the drawing to its map grid, where the file has a geographic location.
+    pub siting: Option<Affine>,
+    pub layers: Vec<Layer>,
+    pub entities: Vec<Entity>,
+    /// The names of the blocks that a person defined, used or not.
+    pub block_names: Vec<String>,
+    /// What the reader assumed or skipped, a sentence each.
+    pub warnings: Vec<String>,
+    /// What the file holds and this type doesn't, so that it is missing from any file written from it.
+    pub losses: Vec<String>,
+}
+
+/// Model space, or paper space when that is empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Space {
+    #[default]
+    Model,
+    Paper,
+}
+
+/// Red, green and blue.
+pub type Colour = [u8; 3];
+pub const BLACK: Colour = [0, 0, 0];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layer {
+    pub name: String,
+    pub colour: Colour,
+    /// Neither off nor frozen.
+    pub visible: bool,
+}
+
+/// One thing that the file lists, and all that it draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entity {
+    /// Unique in the drawing: its handle, where the file has them.
+    pub id: String,
+    /// Its DXF type name. Shapes from other formats take the name of the like DXF type.
+    pub kind: String,
+    /// An index into the drawing's layers.
+    pub layer: usize,
+    /// With blocks expanded. Empty for what can't be drawn.
+    pub figures: Vec<Figure>,
+    /// For an INSERT: its own block first, then each that lies inside it.
+    pub blocks: Vec<BlockUse>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BlockUse {
+    pub name: String,
+    pub position: Point,
+    /// Tags and their values.
+    pub attributes: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Figure {
+    pub shape: Shape,
+    /// Inside a block, layer 0 has become the layer of the insert.
+    pub layer: usize,
+    /// `None` is the layer's.
+    pub colour: Option<Colour>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// An edge of something real.
+    Geometry,
+    /// Text, and the lines of dimensions, leaders, hatches and tables: drawn, but never part of an outline.
+    Annotation,
+}
+
+impl Figure {
+    /// In its layer's colour. Text is annotation, and all else geometry.
+    pub fn new(shape: Shape, layer: usize) -> Figure {
+        let role = if matches!(shape, Shape::Text(_)) { Role::Annotation } else { Role::Geometry };
+        Figure { shape, layer, colour: None, role }
+    }
+
+    /// Whether it can be part of an outline.
+    pub fn is_edge(&self) -> bool {
+        self.role == Role::Geometry && !matches!(self.shape, Shape::Point(_) | Shape::Text(_))
+    }
+}
+
+impl Entity {
+    pub fn transform(&mut self, transform: Affine) {
+        let moved = |figure: &Figure| {
+            let Figure { layer, colour, role, .. } = *figure;
+            figure.shape.transformed(transform).into_iter().map(move |shape| Figure { shape, layer, colour, role })
+        };
+        self.figures = self.figures.iter().flat_map(moved).collect();
+        self.blocks.iter_mut().for_each(|block| block.position = transform * block.position);
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        bounds_of(self.figures.iter().map(|figure| figure.shape.bounds()))
+    }
+}
+
+impl Drawing {
+    /// The index of the layer, which is added if it is new.
+    pub fn layer_named(&mut self, name: &str) -> usize {
+        self.layers.iter().position(|layer| layer.name == name).unwrap_or_else(|| self.add_layer(name, None))
+    }
+
+    pub fn add_layer(&mut self, name: &str, colour: Option<Colour>) -> usize {
+        self.layers.push(Layer { name: name.to_owned(), colour: colour.unwrap_or(BLACK), visible: true });
+        self.layers.len() - 1
+    }
+
+    /// Adds an entity of one figure, numbered from 1.
+    pub fn add(&mut self, figure: Figure) {
+        let (id, kind) = ((self.entities.len() + 1).to_string(), figure.shape.kind().to_owned());
+        self.entities.push(Entity { id, kind, layer: figure.layer, figures: vec![figure], blocks: Vec::new() });
+    }
+
+    /// Keeps the real size, where the drawing has a unit to convert from.
+    pub fn convert_to(&mut self, unit: DrawingUnit) {
+        if let Some(before) = self.unit.replace(unit).filter(|before| *before != unit) {
+            let scale = Affine::scale(before.millimetres() / unit.millimetres());
+            self.entities.iter_mut().for_each(|entity| entity.transform(scale));
+        }
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> + Clone {
+        self.entities.iter().flat_map(|entity| &entity.figures)
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        bounds_of(self.figures().map(|figure| figure.shape.bounds()))
+    }
+}

@@ -1,0 +1,59 @@
+//! Refuses an SVG whose `<use>` elements include themselves, or expand past the limit.
+
+use std::collections::HashMap;
+
+use usvg::roxmltree::{Document, Node, NodeId};
+
+use crate::error::{FileError, MOST_FIGURES};
+
+/// usvg's own limit.
+const MOST_DEPTH: usize = 1024;
+
+struct Count<'a, 'text> {
+    by_id: HashMap<&'a str, Node<'a, 'text>>,
+    /// `None` while a target's own elements are being counted.
+    counted: HashMap<NodeId, Option<usize>>,
+}
+
+pub(super) fn check(document: &Document) -> Result<(), FileError> {
+    let by_id = document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+    Count { by_id, counted: HashMap::new() }.elements(document.root_element(), 0).map(drop)
+}
+
+impl<'a, 'text> Count<'a, 'text> {
+    fn elements(&mut self, node: Node<'a, 'text>, depth: usize) -> Result<usize, FileError> {
+        if depth > MOST_DEPTH {
+            return Err(FileError(format!(
+                "The SVG nests over {MOST_DEPTH} groups deep. Ungroup it and save it again."
+            )));
+        }
+        let mut total = 1 + self.used(node, depth)?;
+        for child in node.children().filter(Node::is_element) {
+            total += self.elements(child, depth + 1)?;
+            if total > MOST_FIGURES {
+                return Err(FileError::too_many_figures());
+            }
+        }
+        Ok(total)
+    }
+
+    fn used(&mut self, node: Node<'a, 'text>, depth: usize) -> Result<usize, FileError> {
+        let link = node.attributes().find(|attribute| node.has_tag_name("use") && attribute.name() == "href");
+        let Some(&target) = link.and_then(|link| self.by_id.get(link.value().strip_prefix('#')?)) else {
+            return Ok(0);
+        };
+        match self.counted.get(&target.id()) {
+            Some(Some(count)) => Ok(*count),
+            Some(None) => {
+                let id: String = target.attribute("id").unwrap_or_default().chars().take(60).collect();
+                Err(FileError(format!("The SVG's element {id:?} includes itself. Remove the <use> that points to it.")))
+            }
+            None => {
+                self.counted.insert(target.id(), None);
+                let count = self.elements(target, depth + 1)?;
+                self.counted.insert(target.id(), Some(count));
+                Ok(count)
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Runs a CAD task in a child process with caps on its time and memory, and says why one died.
+
+use std::process::{Output, Stdio};
+use std::time::{Duration, Instant};
+
+use kerfline_cad::worker::{ARGUMENT, Caps, Order, Report};
+use kerfline_cad::{CadError, Task};
+use tokio::io::AsyncWriteExt;
+use tokio::process::Command;
+
+use crate::settings::CadWorker;
+use crate::work::unmetered;
+use crate::{Failure, Outcome};
+
+const SMALLER: &str = "Export only the layers or the area that you need, and try again.";
+
+/// A worker that dies is charged for the time that it lived.
+pub(super) async fn run(worker: &CadWorker, deadline: Option<Instant>, task: Task) -> Outcome<Report> {
+    let started = Instant::now();
+    let allowed =
+        deadline.map_or(Duration::MAX, |deadline| deadline - started).min(Duration::from_secs(worker.seconds));
+    let caps = Caps { memory_mb: worker.memory_mb, seconds: allowed.as_secs() + 1 };
+    let order = unmetered(move || rmp_serde::to_vec(&Order { caps, task }).map_err(Failure::internal)).await?;
+    let cause = match tokio::time::timeout(allowed, exchange(worker, order)).await {
+        Err(_) => format!("The work on this file took over {:.0} s, and was stopped. {SMALLER}", allowed.as_secs_f64()),
+        Ok(Err(cause)) => return Err(Failure::internal(format_args!("the CAD worker can't run: {cause}"))),
+        Ok(Ok(output)) if output.status.success() => {
+            return unmetered(move || rmp_serde::from_slice(&output.stdout).map_err(Failure::internal)).await;
+        }
+        Ok(Ok(output)) => cause_of_death(&output, worker),
+    };
+    Ok(Report { result: Err(CadError::new(cause)), cpu_time: started.elapsed() })
+}
+
+/// The worker gets none of our environment, which holds credentials.
+async fn exchange(worker: &CadWorker, order: Vec<u8>) -> std::io::Result<Output> {
+    let mut command = Command::new(&worker.executable);
+    command.arg(ARGUMENT).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.kill_on_drop(true).spawn()?;
+    let input = child.stdin.take();
+    // A worker that dies early breaks the pipe, and its exit says more than that does.
+    let send = async move { input?.write_all(&order).await.ok() };
+    tokio::join!(send, child.wait_with_output()).1
+}
+
+/// A panic's own words may quote the file, so they aren't logged.
+fn cause_of_death(output: &Output, worker: &CadWorker) -> String {
+    tracing::warn!(status = %output.status, "a CAD worker died");
+    let last_words = String::from_utf8_lossy(&output.stderr);
+    // One that the system killed for its memory says nothing.
+    if last_words.is_empty() || last_words.contains("memory allocation") || last_words.contains("capacity overflow") {
+        format!("The work on this file needs over {} MB of memory. {SMALLER}", worker.memory_mb)
+    } else if last_words.contains("overflowed its stack") {
+        "This file is nested too deeply to read. Explode its blocks or groups, and save it again.".to_owned()
+    } else {
+        "This file crashed the reader: it is damaged, or unusual. Save it afresh, or in another format.".to_owned()
+    }
+}
