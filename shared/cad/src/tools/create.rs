@@ -94,9 +94,11 @@ pub(crate) fn create_2d_geometry(inputs: Inputs, parameters: Parameters) -> CadR
     Ok(Answer { output, ..opened.answer(summary, Created { entities_created, bounding_box }) })
 }
 
+type Builder = fn(&NewEntity, DrawingUnit) -> CadResult<Shape>;
+
 impl NewEntity {
     pub fn shape(&self, unit: DrawingUnit) -> CadResult<Shape> {
-        let (fields, build): (&[&str], fn(&NewEntity, DrawingUnit) -> CadResult<Shape>) = match self.kind {
+        let (fields, build): (&[&str], Builder) = match self.kind {
             Kind::Line => (&["start", "end"], |it, _| it.line()),
             Kind::Polyline => (&["points", "bulges", "closed"], |it, _| it.polyline()),
             Kind::Rectangle => (&["position", "center", "width", "height", "rotation"], |it, _| it.rectangle()),

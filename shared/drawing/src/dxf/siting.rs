@@ -26,6 +26,6 @@ pub(super) fn of(document: &CadDocument) -> Option<Affine> {
     });
     sites
         .min_by_key(|site| site.handle.value())
-        .map(|site| placing(site))
+        .map(placing)
         .filter(|siting| siting.is_finite() && siting.determinant() > 0.0)
 }
