@@ -3,12 +3,14 @@
 mod accounting;
 mod bars;
 mod loads;
+mod nests;
 mod sheets;
 
 pub use bars::linear;
 use kerfline_model::words::quoted;
 use kerfline_model::{Decimal, Length, Unit};
 pub use loads::load;
+pub use nests::nest;
 pub use sheets::sheet;
 
 /// A broken rule.
@@ -31,8 +33,12 @@ struct Findings {
 }
 
 impl Findings {
+    fn is_full(&self) -> bool {
+        self.violations.len() >= MOST_VIOLATIONS
+    }
+
     fn add(&mut self, rule: &'static str, message: String) {
-        if self.violations.len() < MOST_VIOLATIONS {
+        if !self.is_full() {
             self.violations.push(Violation { rule, layout: self.layout, message });
         }
     }

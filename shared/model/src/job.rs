@@ -33,6 +33,8 @@ pub trait Kind: Clone + Debug + Send + Sync + 'static {
     const DEFAULT_SEARCH_SECONDS: f64;
     const STRICT_BY_DEFAULT: bool = true;
     const MOST_PIECES: u64 = 20_000;
+    /// A field that the service adds to a request. It is not in the schema, and waits in the [`Reader`].
+    const ATTACHMENT: Option<&str> = None;
 
     fn read(request: Self::Request, reader: &mut Reader) -> Job<Self>;
 
@@ -136,8 +138,9 @@ impl Material {
 
 impl<K: Kind> Job<K> {
     /// The job, or every problem with the request's form.
-    pub fn parse(request: Value) -> Result<Job<K>, Errors> {
+    pub fn parse(mut request: Value) -> Result<Job<K>, Errors> {
         let mut reader = Reader::default();
+        reader.attachment = K::ATTACHMENT.and_then(|name| request.as_object_mut()?.shift_remove(name)).into();
         let request = reader.shaped(request, &Pointer::ROOT)?;
         let mut job = K::read(request, &mut reader);
         for part in &mut job.parts {

@@ -5,6 +5,7 @@ pub mod job;
 pub mod linear;
 pub mod load;
 pub mod measure;
+pub mod nest;
 pub mod outcome;
 pub mod problem;
 pub mod report;

@@ -28,17 +28,20 @@ pub struct Outcome<D> {
 impl<D: LayoutDetail> Layout<D> {
     /// A layout whose `items` are counted from its placements.
     pub fn new<K: Kind<Detail = D>>(job: &Job<K>, stock: usize, count: u32, detail: D) -> Layout<D> {
-        let mut quantities: BTreeMap<usize, u32> = BTreeMap::new();
-        for item in detail.placed_items() {
-            *quantities.entry(item).or_default() += 1;
-        }
-        let label = |item: usize| job.parts.get(item).and_then(|part| part.label.clone());
-        let items = quantities.into_iter().map(|(item, quantity)| ItemCount { item, label: label(item), quantity });
-        Layout { stock, count, items: items.collect(), detail }
+        Layout { stock, count, items: job.item_counts(detail.placed_items()), detail }
     }
 }
 
 impl<K: Kind> Job<K> {
+    pub(crate) fn item_counts(&self, items: impl IntoIterator<Item = usize>) -> Vec<ItemCount> {
+        let mut quantities: BTreeMap<usize, u32> = BTreeMap::new();
+        for item in items {
+            *quantities.entry(item).or_default() += 1;
+        }
+        let label = |item: usize| self.parts.get(item).and_then(|part| part.label.clone());
+        quantities.into_iter().map(|(item, quantity)| ItemCount { item, label: label(item), quantity }).collect()
+    }
+
     /// The report of an outcome, without its id and links.
     pub fn report(&self, outcome: Outcome<K::Detail>, seconds: f64) -> Report<K::Detail> {
         let figures = self.figures(&outcome.layouts, outcome.objective);

@@ -15,6 +15,7 @@ use crate::sheet::BandingTotal;
 pub enum PlanKind {
     Linear,
     Sheet,
+    Nest,
     Load,
 }
 

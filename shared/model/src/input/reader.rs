@@ -20,6 +20,9 @@ const MOST_COUNT: u32 = 1_000_000_000;
 #[derive(Debug, Default)]
 pub struct Reader {
     pub unit: Unit,
+    pub(crate) attachment: Value,
+    /// Of all the outlines read so far.
+    pub(crate) vertices: usize,
     problems: Vec<Problem>,
     refused: BTreeSet<String>,
 }

@@ -54,6 +54,10 @@ impl Length {
         self.0 as f64 / unit.ticks() as f64
     }
 
+    pub fn in_mm(self) -> f64 {
+        self.in_unit(Unit::Mm)
+    }
+
     pub fn decimal(self, unit: Unit) -> Decimal {
         Decimal(notation::decimal(self.0.into(), unit.ticks().into(), DECIMAL_PLACES))
     }
