@@ -14,13 +14,13 @@ Parameters:
     Default: 1769
     MinValue: 512
     MaxValue: 10240
-    Description: Megabytes for the load worker. Each 1769 buys one vCPU.
+    Description: Megabytes for the load and nest workers. Each 1769 buys one vCPU.
   FastWorkers:
     Type: Number
     Default: 10
     MinValue: 2
     MaxValue: 1000
-    Description: The most jobs that run at once in the fast lane. The slow lane runs two, the fewest that SQS allows.
+    Description: The most jobs of each kind that run at once in the fast lane. A slow lane runs two, the fewest that SQS allows.
   RequestsPerSecond:
     Type: Number
     Default: 200
@@ -78,7 +78,8 @@ Globals:
         MAX_FILE_SIZE_MB: !Ref MaxFileSizeMb
         KERFLINE_LOAD_QUEUE: !Ref LoadQueue
         KERFLINE_SLOW_LOAD_QUEUE: !Ref SlowLoadQueue
-        KERFLINE_DEAD_LETTERS_ARN: !GetAtt DeadLetters.Arn
+        KERFLINE_NEST_QUEUE: !Ref NestQueue
+        KERFLINE_SLOW_NEST_QUEUE: !Ref SlowNestQueue
 
 Resources:
   Table:
@@ -135,6 +136,26 @@ Resources:
       VisibilityTimeout: 5400
       MessageRetentionPeriod: 1209600
 
+  NestQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 5400
+      MessageRetentionPeriod: 172800
+      RedrivePolicy: { deadLetterTargetArn: !GetAtt NestDeadLetters.Arn, maxReceiveCount: 5 }
+
+  SlowNestQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 5400
+      MessageRetentionPeriod: 172800
+      RedrivePolicy: { deadLetterTargetArn: !GetAtt NestDeadLetters.Arn, maxReceiveCount: 5 }
+
+  NestDeadLetters:
+    Type: AWS::SQS::Queue
+    Properties:
+      VisibilityTimeout: 5400
+      MessageRetentionPeriod: 1209600
+
   StoragePolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -159,7 +180,7 @@ Resources:
             Resource: !GetAtt Bucket.Arn
           - Effect: Allow
             Action: sqs:SendMessage
-            Resource: [!GetAtt LoadQueue.Arn, !GetAtt SlowLoadQueue.Arn]
+            Resource: [!GetAtt LoadQueue.Arn, !GetAtt SlowLoadQueue.Arn, !GetAtt NestQueue.Arn, !GetAtt SlowNestQueue.Arn]
 
   ApiLogs:
     Type: AWS::Logs::LogGroup
@@ -232,6 +253,9 @@ Resources:
       Role: !GetAtt LoadWorkerRole.Arn
       LoggingConfig:
         LogGroup: !Ref LoadWorkerLogs
+      Environment:
+        Variables:
+          KERFLINE_DEAD_LETTERS_ARN: !GetAtt DeadLetters.Arn
       Events:
         Sweep:
           Type: Schedule
@@ -262,6 +286,73 @@ Resources:
     Properties:
       FunctionName: !Ref LoadWorker
       EventSourceArn: !GetAtt DeadLetters.Arn
+      BatchSize: 1
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: { MaximumConcurrency: 2 }
+
+  NestWorkerLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogDays
+
+  NestWorkerRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: lambda.amazonaws.com }
+            Action: sts:AssumeRole
+      ManagedPolicyArns: [!Ref StoragePolicy]
+      Policies:
+        - PolicyName: worker
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt NestWorkerLogs.Arn
+              - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+                Resource: [!GetAtt NestQueue.Arn, !GetAtt SlowNestQueue.Arn, !GetAtt NestDeadLetters.Arn]
+
+  NestWorker:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: target/lambda/kerfline-nest-worker
+      MemorySize: !Ref WorkerMemory
+      Timeout: 900
+      Role: !GetAtt NestWorkerRole.Arn
+      LoggingConfig:
+        LogGroup: !Ref NestWorkerLogs
+      Environment:
+        Variables:
+          KERFLINE_DEAD_LETTERS_ARN: !GetAtt NestDeadLetters.Arn
+
+  FastNestLane:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref NestWorker
+      EventSourceArn: !GetAtt NestQueue.Arn
+      BatchSize: 1
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: { MaximumConcurrency: !Ref FastWorkers }
+
+  SlowNestLane:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref NestWorker
+      EventSourceArn: !GetAtt SlowNestQueue.Arn
+      BatchSize: 1
+      FunctionResponseTypes: [ReportBatchItemFailures]
+      ScalingConfig: { MaximumConcurrency: 2 }
+
+  NestDeadLetterReader:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref NestWorker
+      EventSourceArn: !GetAtt NestDeadLetters.Arn
       BatchSize: 1
       FunctionResponseTypes: [ReportBatchItemFailures]
       ScalingConfig: { MaximumConcurrency: 2 }
@@ -322,3 +413,5 @@ Outputs:
     Value: !Ref DeadLetters
   LoadWorker:
     Value: !Ref LoadWorker
+  NestQueue:
+    Value: !Ref NestQueue

@@ -1,5 +1,6 @@
 """Seeded shop jobs for the benchmarks."""
 
+import math
 from random import Random
 from typing import Any
 
@@ -28,3 +29,17 @@ def pallets_into_trucks(rows: int, each: int, seed: int) -> Json:
     axles = [{"at": 1600, "limit": 10_000}, {"at": 9200, "limit": 16_000}]
     truck = {"kind": "vehicle", "length": 13_600, "width": 2450, "height": 2700, "axles": axles}
     return {"unit": "mm", "strict": True, "spaces": [pallet], "cargo": cargo, "then": {"spaces": [truck]}}
+
+
+def nest(shapes: int, copies: int, seconds: float, seed: int) -> Json:
+    """Star-shaped parts of 5 to 14 corners."""
+    chance = random.Random(seed)
+
+    def outline() -> list[list[float]]:
+        corners, width, height = chance.randint(5, 14), chance.uniform(40, 220), chance.uniform(40, 140)
+        rays = [(2 * math.pi * corner / corners, chance.uniform(0.6, 1)) for corner in range(corners)]
+        return [[round(width * far * math.cos(at), 2), round(height * far * math.sin(at), 2)] for at, far in rays]
+
+    typed = [{"kind": "polygon", "outline": outline(), "quantity": copies} for _ in range(shapes)]
+    sheets = [{"width": 3000, "height": 1500}]
+    return {"unit": "mm", "part_spacing": 3, "search_seconds": seconds, "sheets": sheets, "typed": typed}

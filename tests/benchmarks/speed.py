@@ -25,6 +25,8 @@ BENCHMARKS = [
     Benchmark("sheets, 60 pieces", "/v1/sheet/solve", [jobs.sheets(30, 2, seed) for seed in range(10)], 2, 300),
     Benchmark("sheets, 20,000 pieces in 20 rows", "/v1/sheet/solve", [jobs.sheets(20, 1000, 1)], 3, 300),
     Benchmark("sheets, 20,000 pieces in 1,000 rows", "/v1/sheet/solve", [jobs.sheets(1000, 20, 1)], 3, 300),
+    Benchmark("nests, 100 pieces", "/v1/nests", [jobs.nest(20, 5, 0.5, seed) for seed in range(5)], 1, 300),
+    Benchmark("nests, 5,000 pieces of 50 shapes", "/v1/nests", [jobs.nest(50, 100, 60, 1)], 90, 1000),
     Benchmark("loads, 120,000 cartons", "/v1/loads", [jobs.pallets_into_trucks(100, 1200, 1)], 60, 500),
 ]
 

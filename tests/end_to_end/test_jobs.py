@@ -105,3 +105,13 @@ def test_a_job_outlives_a_killed_server(tmp_path):
     with serve(tmp_path, port=server.url.rpartition(":")[2]):
         assert ended(user, job)["status"] == "done"
         assert user.tool("usage", {})["loads_left"] == 4
+
+
+def test_a_nest_of_typed_and_imported_parts_runs_to_its_report(deployment):
+    user = deployment.user("free")
+    disc = '<svg xmlns="http://www.w3.org/2000/svg" width="50mm" viewBox="0 0 50 50"><circle r="20"/></svg>'
+    library = user.tool("import_parts", {"filename": "disc.svg", "content": disc})["library"]
+    request = json.loads((ROOT / "examples/brackets.json").read_text()) | {"search_seconds": 0.5, "library": library}
+    plan = user.tool("plan_report", {"id": ended(user, user.tool("start_nest", request))["plan_id"]})
+    assert (plan["kind"], plan["figures"]["placed"], plan["figures"]["stock_used"]) == ("nest", 41, 1)
+    assert b"Bracket" in user.send("GET", plan["exports"]["svg"]["url"]).body

@@ -31,6 +31,7 @@ mod job_faults;
 mod jobs;
 mod mcp;
 mod metering;
+mod parts;
 mod plans;
 mod spaces;
 mod storage;

@@ -4,6 +4,7 @@ mod admin;
 mod background;
 mod call;
 mod data;
+mod nest;
 mod plan;
 mod progress;
 mod serve;
@@ -30,6 +31,8 @@ struct Arguments {
 enum Command {
     /// Plan a cut list for bars or sheets, and print the plan
     Cut(plan::Options),
+    /// Nest the parts in drawings, and print the plan
+    Nest(nest::Options),
     /// Plan a load, and print the plan
     Load(plan::Options),
     /// Run any tool on JSON arguments, and print its answer as JSON
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
 async fn run(Arguments { data, command }: Arguments) -> anyhow::Result<()> {
     match command {
         Command::Cut(options) => plan::cut(&options),
+        Command::Nest(options) => nest::run(&data, options).await,
         Command::Load(options) => plan::load(&options),
         Command::Call(options) => call::run(&data, options).await,
         Command::Mcp => stdio::run(&data).await,

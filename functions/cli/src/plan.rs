@@ -36,7 +36,7 @@ pub fn load(options: &Options) -> Result<()> {
     plan::<Loads>(read_json(&options.file)?, &options.out)
 }
 
-fn plan<K: Planner>(request: Value, outputs: &[PathBuf]) -> Result<()> {
+pub fn plan<K: Planner>(request: Value, outputs: &[PathBuf]) -> Result<()> {
     let formats = outputs.iter().map(|path| format_of::<K>(path)).collect::<Result<Vec<_>>>()?;
     let planning = Planning::<K>::prepare(request).map_err(Failure::from)?;
     let (threads, started) = (Settings::from_env(Site::command_from_env())?.threads, Instant::now());

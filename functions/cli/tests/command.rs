@@ -100,7 +100,7 @@ fn load_prints_steps_and_call_runs_a_job_to_its_end() {
 
 #[test]
 fn the_examples_in_the_guides_are_planned() {
-    for (guide, command) in [("bars", "cut"), ("sheets", "cut"), ("loads", "load")] {
+    for (guide, command) in [("bars", "cut"), ("sheets", "cut"), ("nests", "nest"), ("loads", "load")] {
         let text = std::fs::read_to_string(format!("{EXAMPLES}/../docs/{guide}.md")).unwrap();
         let example = text.split("```json").nth(1).unwrap().split("```").next().unwrap();
         let mut request: Value = serde_json::from_str(example).unwrap();
@@ -127,4 +127,18 @@ fn the_cad_guides_example_is_drawn_and_read_back() {
         (code, serde_json::from_str::<Value>(&answer).unwrap()),
         (1, json!({"error": "File not found: gone.dxf"}))
     );
+}
+
+#[test]
+fn nest_takes_drawings_with_counts() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("tab.svg").display().to_string();
+    let tabs = "<svg xmlns='http://www.w3.org/2000/svg' width='9in' viewBox='0 0 9 9'><path d='M0 0H4V2H0ZM0 3H4V5H0Z'/></svg>";
+    std::fs::write(&file, tabs).unwrap();
+    let nest = |flags: &[&str]| {
+        Shell::new().run(&[&["nest", &format!("{file}:3"), "--unit", "in", "--seconds", "0.1"], flags].concat(), "")
+    };
+    let (code, plan, errors) = nest(&["--sheet", "8x4", "--spacing", "0"]);
+    assert!(code == 0 && plan.contains("6 parts from 2 sheets") && plan.contains("of tab (4 × 2)"), "{plan}{errors}");
+    assert!(nest(&["--sheet", "3x3"]).2.contains("Fix:") && nest(&[]).2.contains("--sheet 2440x1220"));
 }

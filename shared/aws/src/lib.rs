@@ -6,6 +6,7 @@ mod expression;
 mod item;
 mod queue;
 mod records;
+pub mod worker;
 
 use std::error::Error;
 use std::sync::Arc;
@@ -86,6 +87,8 @@ pub async fn hosted_service() -> Result<Arc<Service>, String> {
         queue: aws.queue(vec![
             (PlanKind::Load, Lane::Fast, required("KERFLINE_LOAD_QUEUE")?),
             (PlanKind::Load, Lane::Slow, required("KERFLINE_SLOW_LOAD_QUEUE")?),
+            (PlanKind::Nest, Lane::Fast, required("KERFLINE_NEST_QUEUE")?),
+            (PlanKind::Nest, Lane::Slow, required("KERFLINE_SLOW_NEST_QUEUE")?),
         ]),
         clock: Arc::new(SystemClock),
         settings: Settings::hosted_from_env().map_err(|error| error.to_string())?,

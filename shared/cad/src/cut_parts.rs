@@ -1,7 +1,10 @@
 //! Finds the parts to cut in a drawing: outlines with their holes, and the lines that are only marked on them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use kerfline_drawing::{Drawing, Figure};
-use kerfline_geometry::{Affine, Path, Point, Region, Tracing, group_alike};
+use kerfline_geometry::{Affine, Path, Point, Region, RepairKind, Tracing, group_alike};
+use kerfline_model::nest::Mark;
 use kerfline_model::words::{counted, quoted};
 
 use crate::linework::{Diagnostics, Linework};
@@ -18,13 +21,9 @@ const MARKING_WORDS: [&str; 13] = [
 const PLAUSIBLE_PART_MM: std::ops::RangeInclusive<f64> = 3.0..=30_000.0;
 /// Parts are alike within this share of the gap tolerance, since a gap is a slip but a size is meant.
 const LIKENESS: f64 = 0.1;
-
-/// An engraving or bend line.
-#[derive(Clone, Debug)]
-pub struct Mark {
-    pub layer: String,
-    pub path: Path,
-}
+/// As shares of the lines' length: a square with a side missing is an outline, but an engraved C is no hole.
+const BROKEN_OUTLINE_GAP: f64 = 0.5;
+const BROKEN_HOLE_GAP: f64 = 0.05;
 
 /// The first of some equal parts, where it lies in the drawing.
 #[derive(Clone, Debug)]
@@ -34,12 +33,16 @@ pub struct CutPart {
     pub quantity: usize,
     /// The largest text on it.
     pub label: Option<String>,
+    /// Of a flat solid.
+    pub thickness: Option<f64>,
 }
 
 pub struct CutParts {
     /// From the largest.
     pub parts: Vec<CutPart>,
     pub diagnostics: Diagnostics,
+    /// An outline that is open or crosses itself. The parts may then be wrong, and mustn't be cut.
+    pub fault: Option<CadError>,
 }
 
 pub(crate) fn is_marking(layer_name: &str) -> bool {
@@ -79,25 +82,55 @@ pub fn find(opened: &mut Opened, pattern: Option<&Pattern>, tolerance: Option<Nu
     let parts = grouped(&regions, &marks, drawing, tolerance * LIKENESS);
 
     let diagnostics = Diagnostics::of(&tracing, cut.names(drawing), tolerance);
+    let fault = broken_outline(&tracing, tolerance).or_else(|| crossed_outline(&tracing));
     let doubts = [unseen_layers(drawing, &chosen, &cut), stray_lines(&strays), divided_parts(&tracing)];
     opened.warnings.extend(doubts.into_iter().flatten());
     opened.doubt_size("The largest part", parts[0].region.bounds().size().max_side(), PLAUSIBLE_PART_MM);
-    Ok(CutParts { parts, diagnostics })
+    Ok(CutParts { parts, diagnostics, fault })
 }
 
 pub(crate) fn nothing_closed(tracing: &Tracing, tolerance: f64) -> CadError {
     let longest = tracing.open_chains.iter().max_by(|a, b| a.path.length().total_cmp(&b.path.length()));
-    match longest.and_then(|chain| chain.path.points().next().zip(chain.path.points().last())) {
+    match longest.and_then(|chain| ends(&chain.path)) {
         None => CadError::new("No lines here enclose an area. Call list_layers to see what the drawing holds."),
-        Some((start, end)) => CadError::new(format_args!(
-            "No outline is closed. The longest is open between {} and {}, which are {} apart. \
-             Join them, or raise tolerance from {}.",
-            shown_point(start),
-            shown_point(end),
-            shown(start.distance(end)),
-            shown(tolerance)
-        )),
+        Some(ends) => open_between("No outline is closed. The longest", ends, tolerance),
     }
+}
+
+fn ends(path: &Path) -> Option<(Point, Point)> {
+    path.points().next().zip(path.points().last())
+}
+
+fn open_between(subject: &str, (start, end): (Point, Point), tolerance: f64) -> CadError {
+    let (apart, tolerance) = (shown(start.distance(end)), shown(tolerance));
+    let (start, end) = (shown_point(start), shown_point(end));
+    CadError::new(format_args!(
+        "{subject} is open between {start} and {end}, which are {apart} apart. Join them, raise tolerance from \
+         {tolerance}, or move the lines to a layer named ENGRAVE."
+    ))
+}
+
+/// Open lines whose ends are near enough to have been meant as an outline or a hole.
+fn broken_outline(tracing: &Tracing, tolerance: f64) -> Option<CadError> {
+    tracing.open_chains.iter().find_map(|chain| {
+        let is_on_a_part = chain.face.is_some_and(|face| tracing.faces[face].depth.is_multiple_of(2));
+        let widest = chain.path.length() * if is_on_a_part { BROKEN_HOLE_GAP } else { BROKEN_OUTLINE_GAP };
+        let ends = ends(&chain.path).filter(|(start, end)| start.distance(*end) <= widest)?;
+        Some(open_between("An outline", ends, tolerance))
+    })
+}
+
+/// A crossing at which several faces meet. Where lines only overshoot a corner, there is one.
+fn crossed_outline(tracing: &Tracing) -> Option<CadError> {
+    let key = |point: Point| (point.x.to_bits(), point.y.to_bits());
+    let crossings = tracing.repairs.iter().filter(|repair| repair.kind == RepairKind::Crossing);
+    let mut corners: BTreeMap<_, usize> = crossings.map(|repair| (key(repair.at), 0)).collect();
+    let is_shared =
+        |corner: &Point| corners.get_mut(&key(*corner)).is_some_and(|count| std::mem::replace(count, 1) == 1);
+    let place = shown_point(tracing.faces.iter().flat_map(|face| face.region.outline.points()).find(is_shared)?);
+    Some(CadError::new(format_args!(
+        "An outline crosses itself or another line at {place}. Redraw it, or move the line to a layer named BEND."
+    )))
 }
 
 fn middle(path: &Path) -> Point {
@@ -138,7 +171,13 @@ fn grouped(regions: &[Region], marks: &[Vec<Mark>], drawing: &Drawing, tolerance
             }
             let label =
                 labels[index].iter().rev().max_by(|a, b| a.height.total_cmp(&b.height)).map(|text| text.value.clone());
-            parts.push(CutPart { region: regions[index].clone(), marks: marks[index].clone(), quantity: 1, label });
+            parts.push(CutPart {
+                region: regions[index].clone(),
+                marks: marks[index].clone(),
+                quantity: 1,
+                label,
+                thickness: None,
+            });
             returns.push(motion.inverse());
         }
     }
@@ -173,7 +212,7 @@ fn stray_lines(strays: &[Point]) -> Option<String> {
 }
 
 fn divided_parts(tracing: &Tracing) -> Option<String> {
-    let mut clusters = std::collections::BTreeSet::new();
+    let mut clusters = BTreeSet::new();
     let place = shown_point(tracing.faces.iter().find(|face| !clusters.insert(face.cluster))?.region.centroid());
     Some(format!(
         "Lines divide or cross an outline near {place}, and only its outside was kept. Move touching parts apart, \

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::saving::NewPart;
 use crate::wire::tidy;
 
 /// More warnings than this only bury the first ones.
@@ -137,6 +138,8 @@ pub struct Answer<T> {
     pub output: Option<OutputFile>,
     /// A PNG to show.
     pub picture: Option<Vec<u8>>,
+    /// For the workspace's library.
+    pub parts: Vec<NewPart>,
 }
 
 /// An [`Answer`] as it is sent.
@@ -147,6 +150,7 @@ pub struct Done {
     pub output: Option<OutputFile>,
     #[serde(with = "serde_bytes")]
     pub picture: Option<Vec<u8>>,
+    pub parts: Vec<NewPart>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -161,11 +165,19 @@ pub(crate) struct Success<T> {
 
 impl<T: Serialize> Answer<T> {
     pub fn new(summary: impl Into<String>, unit: DrawingUnit, body: T) -> Answer<T> {
-        Answer { summary: summary.into(), unit, body, warnings: Vec::new(), output: None, picture: None }
+        Answer {
+            summary: summary.into(),
+            unit,
+            body,
+            warnings: Vec::new(),
+            output: None,
+            picture: None,
+            parts: Vec::new(),
+        }
     }
 
     pub fn done(self) -> CadResult<Done> {
-        let Answer { summary, unit, body, mut warnings, output, picture } = self;
+        let Answer { summary, unit, body, mut warnings, output, picture, parts } = self;
         let mut seen = std::collections::BTreeSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
         if warnings.len() > MOST_WARNINGS {
@@ -174,6 +186,6 @@ impl<T: Serialize> Answer<T> {
         }
         let mut body = serde_json::to_value(Success { success: true, unit, body, warnings })?;
         tidy(&mut body);
-        Ok(Done { summary, body, output, picture })
+        Ok(Done { summary, body, output, picture, parts })
     }
 }

@@ -53,7 +53,7 @@ fn serve(run: impl FnOnce(Task) -> CadResult<Done>) -> Result<(), Box<dyn std::e
     let result = run(task);
     let report = Report { result, cpu_time: cpu_time::ProcessTime::try_now()?.as_duration() };
     let mut out = BufWriter::new(std::io::stdout().lock());
-    rmp_serde::encode::write(&mut out, &report)?;
+    rmp_serde::encode::write_named(&mut out, &report)?;
     Ok(out.flush()?)
 }
 

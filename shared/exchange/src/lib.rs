@@ -9,6 +9,7 @@ mod text;
 pub use format::Format;
 use kerfline_model::linear::Linear;
 use kerfline_model::load::Loads;
+use kerfline_model::nest::Nests;
 use kerfline_model::report::{PlanKind, Report};
 use kerfline_model::sheet::Sheets;
 use kerfline_model::{Errors, Job};
@@ -80,6 +81,7 @@ impl PlanDocument {
         match PlanKind::deserialize(&self.report["kind"])? {
             PlanKind::Linear => self.open_as::<Linear>(),
             PlanKind::Sheet => self.open_as::<Sheets>(),
+            PlanKind::Nest => self.open_as::<Nests>(),
             PlanKind::Load => self.open_as::<Loads>(),
         }
     }

@@ -20,6 +20,7 @@ pub(crate) struct Entry {
 pub(crate) enum Role {
     Stock,
     Part(usize),
+    Spare(usize),
     Offcut,
     Cut,
 }
@@ -56,6 +57,7 @@ fn row<K: Presented>(plan: &Plan<K>, number: String, layout: &Layout<K::Detail>,
     let (role, row, label) = match entry.role {
         Role::Stock => ("stock", Some(layout.stock), &plan.job.stock[layout.stock].label),
         Role::Part(item) => ("part", Some(item), &plan.job.parts[item].label),
+        Role::Spare(item) => ("spare", Some(item), &plan.job.parts[item].label),
         Role::Offcut => ("offcut", None, &None),
         Role::Cut => ("cut", None, &None),
     };

@@ -14,6 +14,7 @@ pub mod links;
 mod loose_ends;
 pub mod metering;
 pub mod operations;
+mod parts;
 pub mod plans;
 pub mod request_log;
 mod settings;

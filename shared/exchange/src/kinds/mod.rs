@@ -2,6 +2,7 @@
 
 mod bars;
 mod loads;
+mod nests;
 mod sheets;
 
 use kerfline_model::report::{Layout, Report};

@@ -1,5 +1,7 @@
 //! The few SVG shapes that plans are drawn with. All text is escaped here.
 
+use std::collections::BTreeSet;
+
 use kerfline_model::words::{one_line, shortened};
 use quick_xml::escape::escape;
 
@@ -41,28 +43,37 @@ impl TextStyle {
     pub const ALERT: TextStyle = TextStyle { size: 13.0, attributes: r##" fill="#b42318""## };
 }
 
-impl Pen {
-    pub const BANDING: Pen = Pen { colour: INK, width: 2.5 };
-    const OUTLINE: Pen = Pen { colour: INK, width: 0.7 };
+impl Fill {
+    pub(super) fn colour(self) -> &'static str {
+        match self {
+            Fill::Part(row) => PART_COLOURS[row % PART_COLOURS.len()],
+            Fill::Waste => "#b8bec6",
+            Fill::Offcut => "#fff",
+            Fill::Unusable => "#59616b",
+        }
+    }
+}
 
-    fn attributes(self) -> String {
+impl Pen {
+    pub const MARK: Pen = Pen { colour: "#1d4ed8", width: 0.6 };
+    pub const BANDING: Pen = Pen { colour: INK, width: 2.5 };
+    pub(super) const OUTLINE: Pen = Pen { colour: INK, width: 0.7 };
+
+    pub(super) fn attributes(self) -> String {
         format!(r#"stroke="{}" stroke-width="{}""#, self.colour, self.width)
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Canvas {
-    elements: Vec<String>,
+    pub(super) elements: Vec<String>,
+    /// The parts whose shapes have been written, for copies to point to.
+    pub(super) defined: BTreeSet<usize>,
 }
 
 impl Canvas {
     pub fn rectangle(&mut self, Area { x, y, width, height }: Area, fill: Fill) {
-        let colour = match fill {
-            Fill::Part(row) => PART_COLOURS[row % PART_COLOURS.len()],
-            Fill::Waste => "#b8bec6",
-            Fill::Offcut => "#fff",
-            Fill::Unusable => "#59616b",
-        };
+        let colour = fill.colour();
         let outline = Pen::OUTLINE.attributes();
         self.elements.push(format!(
             r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" fill="{colour}" {outline}/>"#
@@ -113,6 +124,18 @@ impl Canvas {
                     return self.centred(area, lines, size, turned);
                 }
             }
+        }
+    }
+
+    /// Centres a name in a part's small room, or else a short mark, if either fits.
+    pub fn name(&mut self, room: Area, name: &str, short: &str) {
+        let name = one_line(name);
+        let ways = [name.as_str(), short].into_iter().flat_map(|text| LABEL_SIZES.map(|size| (text, size)));
+        let fits = |(text, size): &(&str, f64)| {
+            text.chars().count() as f64 * size * LETTER_WIDTH <= room.width && *size <= 2.0 * room.height
+        };
+        if let Some((text, size)) = ways.into_iter().find(fits) {
+            self.centred(room, &[text.to_owned()], size, false);
         }
     }
 

@@ -1,5 +1,6 @@
 //! From a plan's lengths, whose y runs up, to the drawing's pixels, whose y runs down.
 
+use kerfline_geometry::Rect;
 use kerfline_model::Length;
 
 /// In pixels, from the top left.
@@ -9,6 +10,12 @@ pub(crate) struct Area {
     pub y: f64,
     pub width: f64,
     pub height: f64,
+}
+
+impl From<Rect> for Area {
+    fn from(bounds: Rect) -> Area {
+        Area { x: bounds.x0, y: bounds.y0, width: bounds.width(), height: bounds.height() }
+    }
 }
 
 impl Area {

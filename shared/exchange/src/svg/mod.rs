@@ -2,6 +2,7 @@
 
 mod canvas;
 mod frame;
+mod shapes;
 
 pub(crate) use canvas::{Canvas, Fill, Pen, TextStyle};
 pub(crate) use frame::{Area, Frame};

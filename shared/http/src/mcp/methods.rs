@@ -11,7 +11,7 @@ use super::{Context, tools};
 /// Lists change only with a release.
 const LIST_LIFE_MILLISECONDS: u32 = 3_600_000;
 const INSTRUCTIONS: &str = "Kerfline plans cutting and loading with the least material and space. Always give the unit, and ask the user for \
-    the saw's kerf. A refusal lists every problem with its path; where it has a fix, apply the JSON patch and call \
+    the cutter's kerf. A refusal lists every problem with its path; where it has a fix, apply the JSON patch and call \
     again. Give people an export's signed_url, which needs no key.";
 
 pub(super) async fn dispatch(context: Context, era: Era, message: Message) -> Result<Value, Reply> {

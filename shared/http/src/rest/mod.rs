@@ -48,6 +48,7 @@ pub(crate) fn routes() -> Router<Arc<Service>> {
             Method::Get => MethodFilter::GET,
             Method::Post => MethodFilter::POST,
             Method::Put => MethodFilter::PUT,
+            Method::Patch => MethodFilter::PATCH,
             Method::Delete => MethodFilter::DELETE,
         };
         router.route(operation.route, on(method, move |State(service), request| serve(service, operation, request)))

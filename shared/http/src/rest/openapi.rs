@@ -20,6 +20,7 @@ pub(super) async fn document(State(service): State<Arc<Service>>) -> Json<Value>
             Method::Get => "get",
             Method::Post => "post",
             Method::Put => "put",
+            Method::Patch => "patch",
             Method::Delete => "delete",
         };
         paths[operation.route][method] = describe(operation);
@@ -57,8 +58,8 @@ fn describe(operation: &Operation) -> Value {
     let is_in_path = |name: &str| operation.route.contains(&format!("{{{name}}}"));
     let is_required =
         |name: &str| is_in_path(name) || input["required"].as_array().is_some_and(|names| names.contains(&name.into()));
-    let has_body =
-        operation.method == Method::Put || (operation.method == Method::Post && !operation.route.contains('{'));
+    let has_body = matches!(operation.method, Method::Put | Method::Patch)
+        || (operation.method == Method::Post && !operation.route.contains('{'));
     let in_address =
         input["properties"].as_object().into_iter().flatten().filter(|(name, _)| !has_body || is_in_path(name));
     let mut parameters: Vec<Value> = in_address

@@ -19,7 +19,7 @@ use crate::{Call, Failure, Outcome, Service};
 
 pub(super) const FILES: &str = "files";
 /// What the smallest file counts for, so that the quota also bounds how many there are.
-const LEAST_COUNTED_BYTES: u64 = 4096;
+pub(crate) const LEAST_COUNTED_BYTES: u64 = 4096;
 /// S3 checks a link as the upload starts, so one may land this long after the link expired.
 const UPLOAD_GRACE: Seconds = 15 * MINUTE;
 /// When to look one last time for bytes that came by the link of a file that has gone.
@@ -207,14 +207,18 @@ impl Service {
 impl Call {
     /// The change that counts `new` in place of `old`, which holds only within the quota. Refuses if it can't now.
     pub(super) async fn room_for(&self, new: &FileRecord, old: &Occupant) -> Outcome<Change> {
-        let amount = new.counted_bytes() - old.as_ref().map_or(0, |old| old.value.counted_bytes());
+        self.room(new.counted_bytes() - old.as_ref().map_or(0, |old| old.value.counted_bytes())).await
+    }
+
+    /// The same for so many more bytes, or fewer.
+    pub(crate) async fn room(&self, amount: i64) -> Outcome<Change> {
         let quota = self.caller.limits.stored_bytes.filter(|_| amount > 0).map(|quota| quota.min(i64::MAX as u64));
         if let Some(quota) = quota {
             let used = self.service.store.stored_bytes(self.workspace()).await?;
             if used + amount as u64 > quota {
                 let [used, quota, needed] = [used, quota, amount as u64].map(in_words);
                 let message = format!(
-                    "This workspace has used {used} of its {quota} for files, and this one needs {needed} more. \
+                    "This workspace has used {used} of its {quota} for files and parts, and this needs {needed} more. \
                      Free some with DELETE /v1/files/{{path}}. {}",
                     self.service.settings.upgrade_advice()
                 );

@@ -5,6 +5,7 @@ mod files;
 mod formats;
 mod jobs;
 mod paging;
+mod parts;
 mod planning;
 mod reports;
 mod row;
@@ -15,11 +16,12 @@ use std::sync::LazyLock;
 
 use kerfline_model::linear::Linear;
 use kerfline_model::load::Loads;
+use kerfline_model::nest::Nests;
 use kerfline_model::sheet::Sheets;
 pub(crate) use row::Reply;
 pub use row::{Class, Family, Method, Operation};
 
-use Method::{Delete, Get, Post, Put};
+use Method::{Delete, Get, Patch, Post, Put};
 
 pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
     let mut operations = vec![
@@ -41,6 +43,25 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             "Plans how to cut rectangular parts from sheets with a saw or a router, with kerf, trim, grain and edge \
              banding. Answers with checked layouts, cuts in sawing order, what to buy, offcuts, a bound and downloads.",
         ),
+        Operation::starts("start_nest", "/v1/nests", jobs::start::<Nests>).about(
+            "Nest shaped parts",
+            "Starts a job that nests parts of any shape on the fewest or cheapest sheets, or the shortest roll, for a \
+             laser, router, plasma or knife. Type the parts in, or take them from a drawing with import_parts. \
+             Then call job_status with wait_seconds, and plan_report.",
+        ),
+        Operation::solves("import_parts", "/v1/parts/import", parts::import_parts).about(
+            "Import parts from a drawing",
+            "Finds the parts in a DXF, DWG or SVG, with their holes and engraving, and saves them. Answers with \
+             their ids, as a library for start_nest. The same file gives the same ids.",
+        ),
+        Operation::reads("list_parts", Get, "/v1/parts", parts::list_parts)
+            .about("List saved parts", "Lists the workspace's saved parts, with their sizes and settings."),
+        Operation::writes("change_part", Patch, "/v1/parts/{id}", parts::change_part)
+            .rest_only()
+            .about("Change a saved part", "Sets the label or settings given, and keeps the others."),
+        Operation::writes("delete_part", Delete, "/v1/parts/{id}", parts::delete_part)
+            .rest_only()
+            .about("Delete a saved part", "Plans and jobs that use it keep their own copy."),
         Operation::starts("start_load", "/v1/loads", jobs::start::<Loads>).about(
             "Plan a load",
             "Starts a job that packs cargo into the fewest or cheapest cartons, pallets, containers or trucks, with \

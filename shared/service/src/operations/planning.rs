@@ -30,7 +30,10 @@ impl<K: Planner> Arguments for Request<K> {
 
 impl<K: Planner> Request<K> {
     /// Refuses, all at once, what is wrong with the request and a search longer than the workspace may ask for.
-    pub(super) async fn prepare(self, call: &Call, most_seconds: Option<f64>) -> Outcome<Planning<K>> {
+    pub(super) async fn prepare(mut self, call: &Call, most_seconds: Option<f64>) -> Outcome<Planning<K>> {
+        if K::ATTACHMENT.is_some() {
+            call.service.attach_parts(call.workspace(), &mut self.0).await?;
+        }
         let asked = self.0["search_seconds"].as_f64().unwrap_or(K::DEFAULT_SEARCH_SECONDS);
         let too_long = most_seconds.filter(|most| asked > *most).map(|most| search_too_long(call, asked, most));
         match (unmetered(move || Ok(Planning::prepare(self.0))).await?, too_long) {

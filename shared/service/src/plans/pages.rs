@@ -21,7 +21,7 @@ const LINK_BYTES: usize = 6_000;
 const SUMMARY_PAGE_BYTES: usize = 40_000;
 /// However much the rest of a report takes, a page has this much room for layouts.
 const LEAST_ROOM: usize = 20_000;
-const FULL_DETAIL_FIELDS: [&str; 2] = ["placements", "cuts"];
+const FULL_DETAIL_FIELDS: [&str; 3] = ["placements", "fillers", "cuts"];
 
 /// One page of a `Report<D>`. It stays JSON, so that a stored plan reads the same in every release.
 #[derive(Serialize)]

@@ -4,6 +4,7 @@ use kerfline_check::Violation;
 use kerfline_exchange::PlanDocument;
 use kerfline_model::linear::Linear;
 use kerfline_model::load::Loads;
+use kerfline_model::nest::Nests;
 use kerfline_model::outcome::Outcome as Solved;
 use kerfline_model::report::{Layout, Report, Stopped, Unplaced};
 use kerfline_model::sheet::Sheets;
@@ -42,6 +43,7 @@ macro_rules! planner {
 
 planner!(Linear, kerfline_linear, kerfline_check::linear);
 planner!(Sheets, kerfline_sheet, kerfline_check::sheet);
+planner!(Nests, kerfline_nest, kerfline_check::nest);
 planner!(Loads, kerfline_load, kerfline_check::load);
 
 /// A request that is worth searching.

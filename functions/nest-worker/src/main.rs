@@ -1,0 +1,5 @@
+//! The Lambda function that runs nest jobs. The template says which queues feed it.
+
+fn main() -> Result<(), kerfline_aws::worker::Error> {
+    kerfline_aws::worker::serve()
+}

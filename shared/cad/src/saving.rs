@@ -1,0 +1,120 @@
+//! Turns a drawing's parts into those that a library keeps, for `import_parts` and `extract_cut_parts`.
+
+use kerfline_drawing::DrawingUnit;
+use kerfline_geometry::{Affine, Path};
+use kerfline_model::input::{Label, LengthText, parse_arguments};
+use kerfline_model::nest::{MOST_PART_VERTICES, Mark, PartSettings, SavedPart, fault_of};
+use kerfline_model::words::{one_line, shortened};
+use kerfline_model::{Unit, input::MOST_PART_ROWS};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::cut_parts::{self, CutPart};
+use crate::linework::Diagnostics;
+use crate::opened::Opened;
+use crate::selection::Pattern;
+use crate::wire::{Number, shown_point};
+use crate::{Answer, CadError, CadResult, Done, Inputs};
+
+/// The name of the task behind `import_parts`, which is no CAD tool.
+pub const IMPORT_TASK: &str = "import_parts";
+/// A part's id rests on its coordinates to this many steps a millimetre.
+const ID_STEPS: f64 = 1e4;
+const MOST_LABEL_CHARACTERS: usize = 190;
+
+/// A part that is to be saved. Its id depends on its shape and thickness alone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NewPart {
+    pub id: String,
+    /// In the file.
+    pub quantity: usize,
+    pub part: SavedPart,
+}
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct ImportSettings {
+    /// The unit of a file that states none, and of the answer.
+    pub unit: Option<Unit>,
+    /// What the file's numbers are in, when it states the wrong unit.
+    pub file_unit: Option<DrawingUnit>,
+    pub layer_pattern: Option<Pattern>,
+    /// The widest gap to close, in the file's unit. Default: about 0.1 mm.
+    pub tolerance: Option<Number>,
+}
+
+#[derive(Serialize)]
+struct Imported {
+    diagnostics: Diagnostics,
+}
+
+pub(crate) fn import(mut inputs: Inputs, settings: serde_json::Value) -> CadResult<Done> {
+    let settings: ImportSettings = parse_arguments(settings)?;
+    let mut opened = Opened::read(inputs.take_file()?)?;
+    let assumed = settings.unit.map(|unit| serde_json::from_value(unit.to_string().into())).transpose()?;
+    opened.drawing.unit = settings.file_unit.or(opened.drawing.unit).or(assumed);
+    let found = cut_parts::find(&mut opened, settings.layer_pattern.as_ref(), settings.tolerance)?;
+    found.fault.map_or(Ok(()), Err)?;
+    let parts = new_parts(&found.parts, &opened.stem, opened.unit())?;
+    Answer { parts, ..opened.answer("", Imported { diagnostics: found.diagnostics }) }.done()
+}
+
+/// In the same order. A part without a label is named after its file.
+pub fn new_parts(parts: &[CutPart], stem: &str, unit: DrawingUnit) -> CadResult<Vec<NewPart>> {
+    if parts.len() > MOST_PART_ROWS {
+        let count = parts.len();
+        return Err(CadError::new(format_args!(
+            "The file has {count} distinct parts; at most {MOST_PART_ROWS} are saved at once."
+        )));
+    }
+    let new = |(index, found): (usize, &CutPart)| {
+        let name = shortened(&one_line(found.label.as_deref().unwrap_or(stem)), MOST_LABEL_CHARACTERS);
+        let label = if found.label.is_some() || parts.len() == 1 { name } else { format!("{name} {}", index + 1) };
+        let part = saved(found, label, unit).map_err(|cause| {
+            CadError::new(format_args!(
+                "The part at {} can't be saved. {cause}",
+                shown_point(found.region.bounds().origin())
+            ))
+        })?;
+        Ok(NewPart { id: id_of(&part), quantity: found.quantity, part })
+    };
+    parts.iter().enumerate().map(new).collect()
+}
+
+fn saved(found: &CutPart, label: String, unit: DrawingUnit) -> Result<SavedPart, String> {
+    let motion = Affine::translate(-found.region.bounds().origin().to_vec2()).then_scale(unit.millimetres());
+    let region = found.region.transformed(motion);
+    let marks: Vec<Mark> = found
+        .marks
+        .iter()
+        .map(|mark| Mark { layer: mark.layer.clone(), path: mark.path.transformed(motion) })
+        .collect();
+    let count = |paths: &mut dyn Iterator<Item = &Path>| paths.map(|path| path.vertices.len()).sum::<usize>();
+    let vertices = count(&mut region.contours()).max(count(&mut marks.iter().map(|mark| &mark.path)));
+    if vertices > MOST_PART_VERTICES {
+        return Err(format!("It has {vertices} vertices; the limit is {MOST_PART_VERTICES}. Simplify it."));
+    }
+    if region.bounds().size().max_side() > kerfline_model::Length::LIMIT.in_mm() {
+        return Err("It is over 1 km long. Give the right unit as file_unit.".to_owned());
+    }
+    if let Some((_, cause)) = fault_of(&region, Unit::Mm) {
+        return Err(format!("In mm from its corner: {cause}"));
+    }
+    let thickness = found.thickness.map(|thickness| LengthText(format!("{:.4} mm", thickness * unit.millimetres())));
+    Ok(SavedPart {
+        region,
+        marks,
+        settings: PartSettings { label: Some(Label(label)), thickness, ..PartSettings::default() },
+    })
+}
+
+fn id_of(part: &SavedPart) -> String {
+    let mut digest = Sha256::new().chain_update(part.settings.thickness.clone().unwrap_or_default().0);
+    let marks = part.marks.iter().map(|mark| (mark.layer.as_str(), &mark.path));
+    for (layer, path) in part.region.contours().map(|path| ("", path)).chain(marks) {
+        digest.update(format!("{layer:?}{}", path.vertices.len()));
+        let numbers = path.vertices.iter().flat_map(|vertex| [vertex.at.x, vertex.at.y, vertex.bulge * 100.0]);
+        numbers.for_each(|number| digest.update(((number * ID_STEPS).round() as i64).to_le_bytes()));
+    }
+    format!("part_{}", hex::encode(&digest.finalize()[..8]))
+}
