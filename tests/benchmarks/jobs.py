@@ -33,7 +33,7 @@ def pallets_into_trucks(rows: int, each: int, seed: int) -> Json:
 
 def nest(shapes: int, copies: int, seconds: float, seed: int) -> Json:
     """Star-shaped parts of 5 to 14 corners."""
-    chance = random.Random(seed)
+    chance = Random(seed)
 
     def outline() -> list[list[float]]:
         corners, width, height = chance.randint(5, 14), chance.uniform(40, 220), chance.uniform(40, 140)
