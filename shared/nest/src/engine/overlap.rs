@@ -1,0 +1,181 @@
+//! How deeply two shapes overlap: the exact penetration depth of each pair of convex pieces, by separating axes.
+//!
+//! Spacing is added to each depth, which mitres the corners of the pair's no-fit polygon. Every lane does plain
+//! single-precision sums and products, so each instruction set gives the same bits.
+
+use fearless_simd::{f32x8, prelude::*};
+use kerfline_geometry::Vec2;
+
+use super::shape::{Edges, LANES, Lanes, Octagons, Piece, Shape, WAYS};
+use super::tuning::*;
+
+const SLANT: f32 = std::f32::consts::FRAC_1_SQRT_2;
+const WAYS_X: Lanes = [1.0, 0.0, SLANT, SLANT, -1.0, 0.0, -SLANT, -SLANT];
+const WAYS_Y: Lanes = [0.0, 1.0, SLANT, -SLANT, 0.0, -1.0, -SLANT, SLANT];
+
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
+    f32x8::load_array_ref(simd, lanes)
+}
+
+/// How far a move goes along each way.
+#[inline(always)]
+pub fn along_ways<S: Simd>(simd: S, [x, y]: [f32; 2]) -> f32x8<S> {
+    load(simd, &WAYS_X) * x + load(simd, &WAYS_Y) * y
+}
+
+/// A bit for each of the octagons that meets the one with these reaches.
+#[inline(always)]
+pub fn meeting<S: Simd>(simd: S, octagons: &Octagons, reaches: &Lanes) -> u32 {
+    let mut least = load(simd, &octagons.0[0]) + reaches[0];
+    for (backs, reach) in octagons.0.iter().zip(reaches).skip(1) {
+        least = least.min(load(simd, backs) + *reach);
+    }
+    least.simd_gt(0.0).to_bitmask() as u32
+}
+
+/// The places of the bits that are set.
+pub struct Bits(pub u32);
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let place = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(place)
+    }
+}
+
+/// Two shapes, the second of which lies at `offset` from the first.
+pub struct Pair<'a> {
+    pub own: &'a Shape,
+    pub other: &'a Shape,
+    pub offset: [f32; 2],
+    /// They collide when nearer than this.
+    pub clearance: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Overlap {
+    /// The sum, over pairs of pieces, of the depth times the smaller girth.
+    pub amount: f32,
+    pub deepest: [usize; 2],
+}
+
+impl Pair<'_> {
+    /// Stops as soon as the amount passes `enough`.
+    #[inline(always)]
+    pub fn overlap<S: Simd>(&self, simd: S, enough: f32, work: &mut usize) -> Overlap {
+        let (mut overlap, mut greatest_depth) = (Overlap::default(), 0.0);
+        let shift = along_ways(simd, self.offset);
+        let around_other = (load(simd, &self.other.reaches) + shift + self.clearance).to_array();
+        for (block, octagons) in self.own.octagons.iter().enumerate() {
+            *work += WORK_PER_OCTAGONS;
+            for lane in Bits(meeting(simd, octagons, &around_other)) {
+                let own = &self.own.pieces[block * LANES + lane];
+                let reaches = load(simd, &own.reaches) - shift;
+                let around_own = (reaches + self.clearance).to_array();
+                *work += WORK_PER_PIECE;
+                for (other_block, octagons) in self.other.octagons.iter().enumerate() {
+                    *work += WORK_PER_OCTAGONS;
+                    for other_lane in Bits(meeting(simd, octagons, &around_own)) {
+                        let other = &self.other.pieces[other_block * LANES + other_lane];
+                        let of_octagons = reaches + load(simd, &other.reaches_back);
+                        let depth = self.depth(simd, own, other, of_octagons, work) + self.clearance;
+                        if depth <= 0.0 {
+                            continue;
+                        }
+                        overlap.amount += depth * if own.girth < other.girth { own.girth } else { other.girth };
+                        if depth > greatest_depth {
+                            greatest_depth = depth;
+                            overlap.deepest = [block * LANES + lane, other_block * LANES + other_lane];
+                        }
+                        if overlap.amount > enough {
+                            return overlap;
+                        }
+                    }
+                }
+            }
+        }
+        overlap
+    }
+
+    /// Each piece's edges, with the other piece, its edges, and where it lies.
+    #[inline(always)]
+    fn sides<'a>(&'a self, own: &'a Piece, other: &'a Piece) -> [(&'a [Edges], &'a Piece, &'a [Edges], [f32; 2]); 2] {
+        let (own_edges, other_edges) = (&self.own.edges[own.edges.clone()], &self.other.edges[other.edges.clone()]);
+        let [x, y] = self.offset;
+        [(own_edges, other, other_edges, [x, y]), (other_edges, own, own_edges, [-x, -y])]
+    }
+
+    #[inline(always)]
+    fn depth<S: Simd>(&self, simd: S, own: &Piece, other: &Piece, mut least: f32x8<S>, work: &mut usize) -> f32 {
+        let sides = self.sides(own, other);
+        *work += WORK_PER_DEPTH;
+        if let [([own], _, other @ [_], there), ([facing], _, back @ [_], here)] = sides {
+            return least.min(depths(simd, own, other, there)).min(depths(simd, facing, back, here)).reduce_min();
+        }
+        let mut depth = least.reduce_min();
+        for (blocks, piece, corners, [x, y]) in sides {
+            for edges in blocks {
+                // No edge is passed less deeply by the other piece than by that piece's centre.
+                let of_centre = depths_of_point(simd, edges, [x + piece.centre[0], y + piece.centre[1]]);
+                *work += WORK_PER_OCTAGONS;
+                if of_centre.simd_lt(depth).any_true() {
+                    least = least.min(depths(simd, edges, corners, [x, y]));
+                    depth = least.reduce_min();
+                    *work += WORK_PER_EDGES * (corners.len() + 1);
+                    if depth + self.clearance <= 0.0 {
+                        return depth;
+                    }
+                }
+            }
+        }
+        depth
+    }
+
+    /// The direction and length of the first shape's shortest move that brings two pieces to touch.
+    #[inline(always)]
+    pub fn way_out<S: Simd>(&self, simd: S, pieces: [usize; 2], work: &mut usize) -> (Vec2, f64) {
+        let (own, other) = (&self.own.pieces[pieces[0]], &self.other.pieces[pieces[1]]);
+        let of_octagons = load(simd, &own.reaches) - along_ways(simd, self.offset) + load(simd, &other.reaches_back);
+        let (lane, mut least) = least_lane(of_octagons);
+        let mut way = -WAYS[lane];
+        for ((blocks, _, corners, offset), sign) in self.sides(own, other).into_iter().zip([-1.0, 1.0]) {
+            for edges in blocks {
+                let (lane, depth) = least_lane(depths(simd, edges, corners, offset));
+                *work += WORK_PER_EDGES * (corners.len() + 2);
+                if depth < least {
+                    (least, way) = (depth, Vec2::new(edges.normal_x[lane].into(), edges.normal_y[lane].into()) * sign);
+                }
+            }
+        }
+        (way, least.into())
+    }
+}
+
+#[inline(always)]
+fn least_lane<S: Simd>(lanes: f32x8<S>) -> (usize, f32) {
+    let least = lanes.reduce_min();
+    (lanes.simd_eq(least).to_bitmask().trailing_zeros() as usize % LANES, least)
+}
+
+#[inline(always)]
+fn depths_of_point<S: Simd>(simd: S, edges: &Edges, [x, y]: [f32; 2]) -> f32x8<S> {
+    load(simd, &edges.offset) - (load(simd, &edges.normal_x) * x + load(simd, &edges.normal_y) * y)
+}
+
+/// For each edge, how far the deepest of the corners lies behind it.
+#[inline(always)]
+fn depths<S: Simd>(simd: S, edges: &Edges, corners: &[Edges], offset: [f32; 2]) -> f32x8<S> {
+    let (normal_x, normal_y) = (load(simd, &edges.normal_x), load(simd, &edges.normal_y));
+    let mut least = [f32x8::splat(simd, f32::MAX); 2];
+    for block in corners {
+        for lane in 0..LANES {
+            least[lane % 2] = least[lane % 2].min(normal_x * block.x[lane] + normal_y * block.y[lane]);
+        }
+    }
+    depths_of_point(simd, edges, offset) - least[0].min(least[1])
+}

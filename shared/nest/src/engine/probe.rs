@@ -1,0 +1,197 @@
+//! Measures how badly a shape would collide at a place, and which way it should move.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch, prelude::*};
+use kerfline_geometry::{Point, Rect, Vec2};
+
+use super::overlap::{Bits, Pair, along_ways, load, meeting};
+use super::shape::{LANES, Lanes, Octagons, Shape, WAYS};
+use super::tuning::*;
+
+/// A part or an obstacle in its place.
+#[derive(Clone)]
+pub struct Body {
+    /// `None` for an obstacle.
+    pub form: Option<usize>,
+    pub board: usize,
+    pub shape: Arc<Shape>,
+    pub at: Point,
+    /// What parts keep from it.
+    pub gap: f64,
+}
+
+impl Body {
+    pub fn bounds(&self) -> Rect {
+        self.shape.bounds + self.at.to_vec2()
+    }
+
+    /// With its gap, and with more than single precision can lose.
+    fn reaches(&self) -> Lanes {
+        let margin = self.gap + 1e-6 * (self.at.x.abs() + self.at.y.abs() + self.shape.template.radius);
+        std::array::from_fn(|way| self.shape.reaches[way] + (WAYS[way].dot(self.at.to_vec2()) + margin) as f32)
+    }
+}
+
+/// The octagons round some bodies, to be scanned eight at a time.
+#[derive(Clone, Default)]
+pub struct Crowd {
+    pub members: Vec<usize>,
+    octagons: Vec<Octagons>,
+}
+
+impl Crowd {
+    pub fn add(&mut self, index: usize, body: &Body) {
+        self.push(index, &body.reaches());
+    }
+
+    #[inline(always)]
+    fn push(&mut self, index: usize, reaches: &Lanes) {
+        let slot = self.members.len();
+        if slot.is_multiple_of(LANES) {
+            self.octagons.push(Octagons::EMPTY);
+        }
+        self.members.push(index);
+        self.octagons[slot / LANES].set(slot % LANES, reaches);
+    }
+
+    pub fn remove(&mut self, index: usize) {
+        let Some(slot) = self.members.iter().position(|&member| member == index) else { return };
+        self.members.swap_remove(slot);
+        let last = self.members.len();
+        let reaches = self.octagons[last / LANES].get(last % LANES);
+        self.octagons[slot / LANES].set(slot % LANES, &reaches);
+        self.octagons[last / LANES].set(last % LANES, &Octagons::EMPTY.get(0));
+        self.octagons.truncate(last.div_ceil(LANES));
+    }
+
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.octagons.clear();
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Hit {
+    pub other: usize,
+    /// Before weighting.
+    pub loss: f32,
+    pieces: [usize; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    /// Weighted, and 0 where the shape is clear. Infinite where it passes the limit.
+    pub loss: f32,
+    pub worst: Hit,
+}
+
+impl Reading {
+    pub const TOO_HIGH: Reading = Reading { loss: f32::INFINITY, worst: Hit { other: 0, loss: 0.0, pieces: [0; 2] } };
+}
+
+pub struct Probe {
+    pub level: Level,
+    /// For each body.
+    pub weights: Vec<f32>,
+    /// The body that is being moved.
+    pub ignored: usize,
+    /// Of the last reading.
+    pub hits: Vec<Hit>,
+    /// Done, and not yet charged to a budget.
+    pub work: usize,
+}
+
+impl Probe {
+    pub fn new() -> Probe {
+        Probe { level: Level::new(), weights: Vec::new(), ignored: usize::MAX, hits: Vec::new(), work: 0 }
+    }
+
+    pub fn read(&mut self, bodies: &[Body], crowd: &Crowd, shape: &Shape, at: Point, limit: f32) -> Reading {
+        dispatch!(self.level, simd => self.read_with(simd, bodies, crowd, shape, at, limit))
+    }
+
+    #[inline(always)]
+    fn read_with<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &[Body],
+        crowd: &Crowd,
+        shape: &Shape,
+        at: Point,
+        limit: f32,
+    ) -> Reading {
+        self.hits.clear();
+        self.work += WORK_PER_READING;
+        let (mut reading, mut worst_loss) = (Reading::default(), 0.0);
+        let reaches = (load(simd, &shape.reaches) + along_ways(simd, [at.x as f32, at.y as f32])).to_array();
+        for (block, octagons) in crowd.octagons.iter().enumerate() {
+            self.work += WORK_PER_OCTAGONS;
+            for other in Bits(meeting(simd, octagons, &reaches)).map(|lane| crowd.members[block * LANES + lane]) {
+                let body = &bodies[other];
+                if other == self.ignored || box_depths(shape, at, body).iter().any(|depth| *depth <= TOUCH_MM) {
+                    continue;
+                }
+                self.work += WORK_PER_NEIGHBOUR;
+                let other_size = if body.form.is_some() { body.shape.size } else { shape.size };
+                let (scale, weight) = (shape.size * other_size, self.weights.get(other).copied().unwrap_or(1.0));
+                let (base, left) = (LEAST_OVERLAP_SHARE as f32 * scale, (limit - reading.loss) / weight);
+                let enough = left * left / scale - base;
+                let overlap = pair(shape, at, body).overlap(simd, enough, &mut self.work);
+                if overlap.amount == 0.0 {
+                    continue;
+                } else if overlap.amount > enough {
+                    return Reading::TOO_HIGH;
+                }
+                let hit = Hit { other, loss: ((overlap.amount + base) * scale).sqrt(), pieces: overlap.deepest };
+                self.hits.push(hit);
+                reading.loss += weight * hit.loss;
+                if weight * hit.loss > worst_loss {
+                    (worst_loss, reading.worst) = (weight * hit.loss, hit);
+                }
+            }
+        }
+        reading
+    }
+
+    /// The direction and length of the shortest move that ends the deepest part of a collision.
+    pub fn way_out(&mut self, bodies: &[Body], shape: &Shape, at: Point, hit: Hit) -> (Vec2, f64) {
+        let body = &bodies[hit.other];
+        let pair = pair(shape, at, body);
+        let (way, depth) = dispatch!(self.level, simd => pair.way_out(simd, hit.pieces, &mut self.work));
+        self.work += WORK_PER_PUSH;
+        let rounding = f64::from(shape.rounding + body.shape.rounding);
+        let of_pieces = (way, depth + body.gap + if 2.0 * rounding > TOUCH_MM { 2.0 * rounding } else { 0.0 });
+        let of_boxes = [WAYS[4], WAYS[5], WAYS[0], WAYS[1]].into_iter().zip(box_depths(shape, at, body));
+        of_boxes.fold(of_pieces, |best, next| if next.1 <= best.1 + TOUCH_MM { next } else { best })
+    }
+
+    /// Fills `near` with those of the crowd that come within `radius` of a point.
+    pub fn gather(&mut self, crowd: &Crowd, centre: Point, radius: f64, near: &mut Crowd) {
+        near.clear();
+        let reaches = WAYS.map(|way| (way.dot(centre.to_vec2()) + radius) as f32);
+        dispatch!(self.level, simd => {
+            for (block, octagons) in crowd.octagons.iter().enumerate() {
+                for lane in Bits(meeting(simd, octagons, &reaches)) {
+                    near.push(crowd.members[block * LANES + lane], &octagons.get(lane));
+                }
+            }
+        });
+        self.work += WORK_PER_OCTAGONS * (crowd.octagons.len() + 3 * near.members.len());
+    }
+}
+
+#[inline(always)]
+fn pair<'a>(shape: &'a Shape, at: Point, body: &'a Body) -> Pair<'a> {
+    let offset = [(body.at.x - at.x) as f32, (body.at.y - at.y) as f32];
+    let clearance = (body.gap - TOUCH_MM) as f32 + shape.rounding + body.shape.rounding;
+    Pair { own: shape, other: &body.shape, offset, clearance }
+}
+
+/// How far the shape must move left, down, right or up for the true boxes to keep the gap. These are in double
+/// precision, so that square fits are exact at any size.
+#[inline(always)]
+fn box_depths(shape: &Shape, at: Point, body: &Body) -> [f64; 4] {
+    let (own, other) = (shape.bounds + (at - body.at), body.shape.bounds);
+    [own.x1 - other.x0, own.y1 - other.y0, other.x1 - own.x0, other.y1 - own.y0].map(|depth| depth + body.gap)
+}

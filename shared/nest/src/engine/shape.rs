@@ -1,0 +1,185 @@
+//! A template turned to one angle, and laid out in lanes for the overlap test.
+
+use std::array::from_fn;
+use std::f64::consts::FRAC_1_SQRT_2;
+use std::sync::Arc;
+
+use kerfline_geometry::{Affine, Point, Rect, Vec2, rotation};
+
+use super::template::Template;
+use super::tuning::*;
+
+pub const LANES: usize = 8;
+pub type Lanes = [f32; LANES];
+
+/// The directions in which an octagon is measured. Each is opposite to the one four places on.
+pub const WAYS: [Vec2; LANES] = {
+    const SLANT: f64 = FRAC_1_SQRT_2;
+    let (x, y, up, down) =
+        (Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0), Vec2::new(SLANT, SLANT), Vec2::new(SLANT, -SLANT));
+    [x, y, up, down, opposite(x), opposite(y), opposite(up), opposite(down)]
+};
+
+const fn opposite(way: Vec2) -> Vec2 {
+    Vec2::new(-way.x, -way.y)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Turn {
+    pub degrees: f64,
+    pub mirrored: bool,
+}
+
+impl Turn {
+    pub fn motion(self) -> Affine {
+        rotation(self.degrees) * if self.mirrored { Affine::FLIP_X } else { Affine::IDENTITY }
+    }
+}
+
+/// Eight octagons: for each way, how far each reaches in the opposite one.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Octagons(pub [Lanes; LANES]);
+
+impl Octagons {
+    pub const EMPTY: Octagons = Octagons([[-1e30; LANES]; LANES]);
+
+    pub fn set(&mut self, lane: usize, reaches: &Lanes) {
+        (0..LANES).for_each(|way| self.0[way][lane] = reaches[way ^ 4]);
+    }
+
+    pub fn get(&self, lane: usize) -> Lanes {
+        from_fn(|way| self.0[way ^ 4][lane])
+    }
+}
+
+/// Eight corners of a convex piece, and the edges that start there. The first is repeated to fill the lanes.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Edges {
+    pub x: Lanes,
+    pub y: Lanes,
+    pub normal_x: Lanes,
+    pub normal_y: Lanes,
+    /// How far out each edge lies along its normal.
+    pub offset: Lanes,
+}
+
+pub struct Piece {
+    pub reaches: Lanes,
+    /// Its reach opposite to each way.
+    pub reaches_back: Lanes,
+    pub edges: std::ops::Range<usize>,
+    pub centre: [f32; 2],
+    pub girth: f32,
+}
+
+/// All its points are measured from the template's centre.
+pub struct Shape {
+    pub template: Arc<Template>,
+    pub turn: Turn,
+    pub bounds: Rect,
+    pub reaches: Lanes,
+    pub pieces: Vec<Piece>,
+    pub octagons: Vec<Octagons>,
+    pub edges: Vec<Edges>,
+    /// Its share of the error that single precision brings to a depth.
+    pub rounding: f32,
+    pub size: f32,
+}
+
+impl Shape {
+    /// With the bounds of the true outline.
+    pub fn exact(template: &Arc<Template>, turn: Turn) -> Shape {
+        let mut shape = Shape::quick(template, turn);
+        let back = turn.motion().inverse();
+        shape.set_reaches(WAYS.map(|way| template.reach((back * way.to_point()).to_vec2())));
+        shape
+    }
+
+    /// With the bounds of the pieces.
+    pub fn quick(template: &Arc<Template>, turn: Turn) -> Shape {
+        let count = template.pieces.len();
+        let mut shape = Shape {
+            template: template.clone(),
+            turn,
+            bounds: Rect::ZERO,
+            reaches: [0.0; LANES],
+            pieces: Vec::with_capacity(count),
+            octagons: vec![Octagons::EMPTY; count.div_ceil(LANES)],
+            edges: Vec::with_capacity(count + 1),
+            rounding: (ROUNDING_PER_MM * template.radius) as f32,
+            size: template.size as f32,
+        };
+        let [a, b, c, d, ..] = turn.motion().as_coeffs();
+        let turned = |vector: Vec2| Vec2::new(a * vector.x + c * vector.y, b * vector.x + d * vector.y);
+        let mut whole = [f64::MIN; LANES];
+        for convex in &template.pieces {
+            let corners = convex.corners.iter().map(|&(at, normal)| (turned(at), turned(normal)));
+            let reaches = shape.add_piece(corners, convex.girth);
+            whole = from_fn(|way| farther(whole[way], reaches[way]));
+        }
+        shape.set_reaches(whole);
+        shape
+    }
+
+    fn add_piece(&mut self, corners: impl ExactSizeIterator<Item = (Vec2, Vec2)>, girth: f64) -> [f64; LANES] {
+        let (start, count) = (self.edges.len(), corners.len());
+        let (mut reaches, mut sum, mut edges) = ([f64::MIN; LANES], Vec2::ZERO, Edges::default());
+        for (index, (at, normal)) in corners.enumerate() {
+            let (lane, values) = (index % LANES, [at.x, at.y, normal.x, normal.y, normal.dot(at)]);
+            let rows = [&mut edges.x, &mut edges.y, &mut edges.normal_x, &mut edges.normal_y, &mut edges.offset];
+            for (row, value) in rows.into_iter().zip(values) {
+                if lane == 0 { *row = [value as f32; LANES] } else { row[lane] = value as f32 }
+            }
+            if lane + 1 == LANES || index + 1 == count {
+                self.edges.push(edges);
+            }
+            reaches = from_fn(|way| farther(reaches[way], WAYS[way].dot(at)));
+            sum += at;
+        }
+        let (index, single) = (self.pieces.len(), reaches.map(|reach| reach as f32));
+        self.octagons[index / LANES].set(index % LANES, &single);
+        self.pieces.push(Piece {
+            reaches: single,
+            reaches_back: from_fn(|way| single[way ^ 4]),
+            edges: start..self.edges.len(),
+            centre: [sum.x, sum.y].map(|total| (total / count as f64) as f32),
+            girth: girth as f32,
+        });
+        reaches
+    }
+
+    fn set_reaches(&mut self, reaches: [f64; LANES]) {
+        self.bounds = Rect::new(-reaches[4], -reaches[5], reaches[0], reaches[1]);
+        self.reaches = reaches.map(|reach| reach as f32);
+    }
+
+    /// The work of making it.
+    pub fn work(&self) -> usize {
+        WORK_PER_SHAPE + WORK_PER_TURNED_EDGES * self.edges.len()
+    }
+
+    /// Where its centre may lie, for it to stay in the frame.
+    pub fn range_in(&self, frame: Rect) -> Option<Rect> {
+        let Rect { x0, y0, x1, y1 } = self.bounds;
+        let (low, high) = (Point::new(frame.x0 - x0, frame.y0 - y0), Point::new(frame.x1 - x1, frame.y1 - y1));
+        (high.x >= low.x - TOUCH_MM && high.y >= low.y - TOUCH_MM)
+            .then(|| Rect::new(low.x, low.y, high.x.max(low.x), high.y.max(low.y)))
+    }
+
+    /// A point of the template, turned.
+    pub fn turned(&self, point: Vec2) -> Vec2 {
+        (self.turn.motion() * point.to_point()).to_vec2()
+    }
+}
+
+#[inline(always)]
+fn farther(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub fn clamped(at: Point, range: Rect) -> Point {
+    Point::new(-farther(-farther(at.x, range.x0), -range.x1), -farther(-farther(at.y, range.y0), -range.y1))
+}

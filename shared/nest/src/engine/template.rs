@@ -1,0 +1,118 @@
+//! A form made ready for the search, before it is turned: convex pieces that cover it, and its true reach.
+
+use kerfline_geometry::{Affine, Path, Point, Rect, Region, Vec2, bounds_of, direction};
+
+use super::convex::{area, convex_pieces, edges, hull};
+use super::outline::{Allowance, covering_polygons};
+use super::tuning::*;
+
+/// How closely the pieces follow the true outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    Coarse,
+    Fine,
+}
+
+pub struct Convex {
+    /// Counter-clockwise, each with the outward normal of the edge that starts there.
+    pub corners: Vec<(Vec2, Vec2)>,
+    pub girth: f64,
+}
+
+/// An arc that bulges outward.
+struct Bulge {
+    centre: Vec2,
+    radius: f64,
+    middle: Vec2,
+    cosine_of_half_sweep: f64,
+}
+
+/// A hole, in which other parts may lie.
+#[derive(Clone, Copy)]
+pub struct Pocket {
+    pub centre: Vec2,
+    pub area: f64,
+}
+
+/// All its points are measured from `centre`.
+pub struct Template {
+    pub centre: Vec2,
+    /// The largest first.
+    pub pieces: Vec<Convex>,
+    pub pockets: Vec<Pocket>,
+    /// Of the true outline's corners.
+    pub hull: Vec<Point>,
+    bulges: Vec<Bulge>,
+    pub area: f64,
+    /// The root of the area of the hull round the pieces.
+    pub size: f64,
+    pub radius: f64,
+}
+
+impl Template {
+    /// Holes under `least_hole` in area are filled. The area that may be added is a share of at most `most_area`.
+    pub fn new(regions: &[Region], detail: Detail, least_hole: f64, most_area: f64) -> Template {
+        let bounds = bounds_of(regions.iter().map(Region::bounds)).unwrap_or_default();
+        let centre = bounds.center().to_vec2();
+        let centred = |region: &Region| {
+            let holes = region.holes.iter().filter(|hole| hole.signed_area().abs() >= least_hole).cloned();
+            Region::new(region.outline.clone(), holes).transformed(Affine::translate(-centre))
+        };
+        let regions: Vec<Region> = regions.iter().map(centred).collect();
+        let material: f64 = regions.iter().map(Region::area).sum();
+        let (share, corners) = match detail {
+            Detail::Coarse => (COARSE_AREA_SHARE, COARSE_CORNERS),
+            Detail::Fine => (FINE_AREA_SHARE, FINE_CORNERS),
+        };
+        let allowance = Allowance { area: share * material.min(most_area), corners: corners * regions.len() };
+        let pieces = pieces_over(&regions, allowance, bounds - centre);
+        let rim = hull(pieces.iter().flatten().copied().collect());
+        let pocket = |hole: &Path| Pocket { centre: hole.bounds().center().to_vec2(), area: hole.signed_area().abs() };
+        Template {
+            centre,
+            pieces: pieces.iter().map(|piece| Convex::new(piece)).collect(),
+            pockets: regions.iter().flat_map(|region| &region.holes).map(pocket).collect(),
+            hull: hull(regions.iter().flat_map(|region| region.outline.points()).collect()),
+            bulges: regions.iter().flat_map(|region| bulges(&region.outline)).collect(),
+            area: material,
+            size: area(&rim).sqrt(),
+            radius: rim.iter().map(|corner| corner.to_vec2().hypot2()).fold(0.0, f64::max).sqrt(),
+        }
+    }
+
+    /// How far the true outline reaches in a unit direction.
+    pub fn reach(&self, way: Vec2) -> f64 {
+        let facing = self.bulges.iter().filter(|bulge| bulge.middle.dot(way) >= bulge.cosine_of_half_sweep);
+        let of_corners = self.hull.iter().map(|corner| corner.to_vec2().dot(way));
+        of_corners.chain(facing.map(|bulge| bulge.centre.dot(way) + bulge.radius)).fold(f64::MIN, f64::max)
+    }
+
+    /// The work of one call of `reach`.
+    pub fn reach_work(&self) -> usize {
+        2 * (self.hull.len() + self.bulges.len())
+    }
+}
+
+fn pieces_over(regions: &[Region], allowance: Allowance, bounds: Rect) -> Vec<Vec<Point>> {
+    let polygons =
+        covering_polygons(regions, allowance).unwrap_or_else(|| vec![Region::new(Path::rectangle(bounds), [])]);
+    let mut pieces: Vec<Vec<Point>> = polygons.iter().flat_map(convex_pieces).collect();
+    pieces.sort_by(|a, b| area(b).total_cmp(&area(a)));
+    pieces
+}
+
+fn bulges(outline: &Path) -> impl Iterator<Item = Bulge> {
+    outline.segments().filter_map(|segment| segment.arc()).filter(|arc| arc.sweep > 0.0).map(|arc| Bulge {
+        centre: arc.centre.to_vec2(),
+        radius: arc.radius,
+        middle: direction(arc.start + arc.sweep / 2.0),
+        cosine_of_half_sweep: libm::cos(arc.sweep / 2.0),
+    })
+}
+
+impl Convex {
+    fn new(ring: &[Point]) -> Convex {
+        let corner = |(from, to): (Point, Point)| (from.to_vec2(), (from - to).turn_90() / (from - to).hypot2().sqrt());
+        Convex { corners: edges(ring).map(corner).collect(), girth: area(ring).max(f64::EPSILON).sqrt() }
+    }
+}
