@@ -1,0 +1,187 @@
+//! Builds a plan greedily, a sheet at a time, and repeats each sheet as often as the quantities allow.
+
+use kerfline_model::nest::{NestTarget, Pose};
+use kerfline_search::Budget;
+
+use crate::engine::Sheet;
+use crate::group::Group;
+use crate::place::Place;
+use crate::plan::Plan;
+use crate::tuning::{MOST_OFFERED, MOST_ROOM_TRIALS, MOST_SEEDS, WORK_PER_ITEM};
+use crate::{lattice, shelves};
+
+/// The choices that set one draft apart from another.
+#[derive(Clone, Copy, Default)]
+pub struct Style {
+    /// Whether sheets may start from lattices.
+    pub is_seeded: bool,
+    /// A place to take whenever it holds anything.
+    pub favourite: Option<usize>,
+    /// How many of the largest items wait until last.
+    pub passed_over: usize,
+}
+
+/// A sheet, and what is still wanted after it.
+pub struct Filled {
+    pub sheet: Sheet,
+    pub wanted: Vec<u32>,
+}
+
+pub struct Drafter<'a> {
+    pub group: &'a Group<'a>,
+    pub style: Style,
+}
+
+impl Drafter<'_> {
+    /// Places what the plan has left, on its own sheets and then on new ones. `stock` counts those that it has too.
+    pub fn complete(&self, plan: &mut Plan, stock: &[u32], budget: &mut Budget) {
+        self.extend(plan, stock, budget);
+        if self.group.break_blocks(&mut plan.left) {
+            self.extend(plan, stock, budget);
+        }
+    }
+
+    fn extend(&self, plan: &mut Plan, stock: &[u32], budget: &mut Budget) {
+        plan.sheets.iter_mut().for_each(|sheet| self.top_up(sheet, &mut plan.left, budget));
+        let mut stock = plan.stock_left(self.group, stock);
+        while !plan.is_complete() {
+            let Some(Filled { sheet, wanted }) = self.next_sheet(&plan.left, &stock, budget) else { break };
+            let (place, taken) = (self.group.place(&sheet), plan.left.iter().zip(&wanted).map(|(had, has)| had - has));
+            let taken: Vec<u32> = taken.collect();
+            let most = if place.is_roll() { 1 } else { stock[place.row] };
+            let repeats =
+                plan.left.iter().zip(&taken).filter_map(|(had, taken)| had.checked_div(*taken)).fold(most, u32::min);
+            plan.left.iter_mut().zip(taken).for_each(|(left, taken)| *left -= taken * repeats);
+            stock[place.row] -= repeats;
+            plan.sheets.extend(std::iter::repeat_n(sheet, repeats as usize));
+        }
+        plan.sheets.sort_by_key(|sheet| !self.group.place(sheet).use_first);
+    }
+
+    /// The best of a few trials, on offcuts while any of them holds something.
+    fn next_sheet(&self, wanted: &[u32], stock: &[u32], budget: &mut Budget) -> Option<Filled> {
+        let group = self.group;
+        budget.spend(wanted.len() * group.places.len() * WORK_PER_ITEM);
+        let is_of_use = |room: &usize| wanted.iter().zip(&group.items).any(|(&n, item)| n > 0 && item.may_fit[*room]);
+        let mut rooms: Vec<usize> =
+            (0..group.places.len()).filter(|&room| stock[group.places[room].row] > 0).filter(is_of_use).collect();
+        let rank = |room: usize| {
+            let place = &group.places[room];
+            (!place.use_first, Some(room) != self.style.favourite, (self.outlay(place) / place.area).to_bits())
+        };
+        rooms.sort_by_key(|&room| rank(room));
+        let mut best: Option<(f64, Filled)> = None;
+        let mut trials = 0;
+        for room in rooms {
+            let (place, filled) = (&group.places[room], self.fill(room, wanted, budget));
+            if filled.sheet.poses.is_empty() {
+                continue;
+            }
+            let (is_all, gain) =
+                (filled.wanted.iter().all(|&n| n == 0), self.worth(&filled.sheet) / self.outlay(place));
+            if best.as_ref().is_none_or(|(most, _)| gain > *most) {
+                best = Some((gain, filled));
+            }
+            trials += 1;
+            let is_settled = place.use_first || place.is_roll() || Some(room) == self.style.favourite;
+            if is_all || is_settled || trials == MOST_ROOM_TRIALS || budget.is_spent() {
+                break;
+            }
+        }
+        best.map(|(_, filled)| filled)
+    }
+
+    /// What a sheet counts for when it is chosen. A free one counts for next to nothing.
+    fn outlay(&self, place: &Place) -> f64 {
+        let is_priced = self.group.rules.target == NestTarget::Cost && !place.use_first;
+        if is_priced { (place.price as f64).max(1e-3) } else { 1.0 }
+    }
+
+    /// A little more than its area for a large part, which is the harder to place.
+    fn worth(&self, sheet: &Sheet) -> f64 {
+        self.group.total(&sheet.poses, |item| item.size * item.size.sqrt().sqrt().sqrt().sqrt())
+    }
+
+    /// One new sheet: the best of a plain fill and of fills that start from lattices.
+    pub fn fill(&self, room: usize, wanted: &[u32], budget: &mut Budget) -> Filled {
+        let group = self.group;
+        let seeds = if self.style.is_seeded && !budget.is_spent() { self.repeated(room, wanted) } else { Vec::new() };
+        let (pieces, mut best): (u32, Option<Filled>) = (wanted.iter().sum(), None);
+        // Where all that is wanted has lattices, a plain fill is left to the draft that has none.
+        let is_all_repeated = seeds.iter().map(|&item| wanted[item]).sum::<u32>() == pieces;
+        let is_roll = group.places[room].is_roll();
+        let leads = (0..seeds.len().min(if is_roll { 1 } else { MOST_SEEDS })).map(|lead| &seeds[lead..]);
+        for seeds in leads.chain((seeds.is_empty() || !(is_all_repeated || is_roll)).then_some(&[][..])) {
+            let mut filled = Filled { sheet: Sheet { room, poses: Vec::new() }, wanted: wanted.to_vec() };
+            self.seed(&mut filled, seeds, budget);
+            self.top_up(&mut filled.sheet, &mut filled.wanted, budget);
+            self.finish(&mut filled, budget);
+            let rank = |filled: &Filled| (self.worth(&filled.sheet) as f32, -group.reach(&filled.sheet));
+            if best.as_ref().is_none_or(|best| rank(&filled) > rank(best)) {
+                best = Some(filled);
+            }
+        }
+        best.unwrap_or(Filled { sheet: Sheet { room, poses: Vec::new() }, wanted: wanted.to_vec() })
+    }
+
+    /// The wanted shapes that have lattices, largest first.
+    fn repeated(&self, room: usize, wanted: &[u32]) -> Vec<usize> {
+        let is_repeated = |&item: &usize| {
+            wanted[item] > 1 && !self.group.items[item].lattices.is_empty() && self.group.items[item].may_fit[room]
+        };
+        (0..self.group.shapes.len()).filter(is_repeated).collect()
+    }
+
+    /// Lays each shape's lattice beyond the one before, until one doesn't all fit.
+    fn seed(&self, Filled { sheet, wanted }: &mut Filled, shapes: &[usize], budget: &mut Budget) {
+        for &item in shapes {
+            let (place, start) = (self.group.place(sheet), self.group.free_from(sheet));
+            let poses = lattice::lay(self.group, item, place, start, wanted[item], budget);
+            wanted[item] -= poses.len() as u32;
+            sheet.poses.extend(poses);
+            if wanted[item] > 0 {
+                return;
+            }
+        }
+    }
+
+    /// Puts what fits in a sheet's gaps.
+    pub fn top_up(&self, sheet: &mut Sheet, wanted: &mut [u32], budget: &mut Budget) {
+        let (group, room) = (self.group, sheet.room);
+        let place = group.place(sheet);
+        budget.spend((wanted.len() + sheet.poses.len()) * WORK_PER_ITEM);
+        let mut offered: Vec<usize> = group.by_size.iter().copied().filter(|&item| wanted[item] > 0).collect();
+        let passed_over = self.style.passed_over.min(offered.len());
+        offered.rotate_left(passed_over);
+        // The offer grows sparser each time that it is turned down, as each refusal costs a search.
+        let (mut rest, mut stride) = (&offered[..], 1);
+        while !rest.is_empty() && !budget.is_spent() {
+            let free = place.area * (1.0 + 1e-9) - group.total(&sheet.poses, |item| item.area);
+            let (batch, later) = rest.split_at(rest.len().min(MOST_OFFERED * stride));
+            let may_fit = |&item: &usize| group.items[item].may_fit[room] && group.items[item].area <= free;
+            let batch: Vec<usize> = batch.iter().rev().step_by(stride).rev().copied().filter(may_fit).collect();
+            if !batch.is_empty() {
+                group.engine.fill(sheet, wanted, &batch, budget);
+            }
+            stride *= if batch.iter().any(|&item| wanted[item] > 0) { 8 } else { 1 };
+            rest = later;
+        }
+        if place.is_roll() {
+            shelves::fill(group, sheet, wanted);
+        }
+    }
+
+    /// Makes sure of a sheet when the time is gone, or when the engine misses a place that is known.
+    fn finish(&self, Filled { sheet, wanted }: &mut Filled, budget: &Budget) {
+        if budget.is_spent() || sheet.poses.is_empty() {
+            shelves::fill(self.group, sheet, wanted);
+        }
+        let row = self.group.place(sheet).row;
+        let at_home =
+            self.group.shapes.iter().enumerate().find(|(item, shape)| wanted[*item] > 0 && shape.home.0 == row);
+        if let Some((item, shape)) = at_home.filter(|_| sheet.poses.is_empty()) {
+            sheet.poses.push(Pose { item, ..shape.home.1 });
+            wanted[item] -= 1;
+        }
+    }
+}

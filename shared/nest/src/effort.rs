@@ -1,0 +1,98 @@
+//! Shares out one group's time among the stages of its search, and reports its best plan.
+
+use std::sync::{Mutex, PoisonError};
+
+use kerfline_model::report::Stopped;
+use kerfline_search::{Budget, Progress, Search, Standing, WORK_PER_SECOND};
+
+use crate::bounds;
+use crate::engine::Sheet;
+use crate::group::Group;
+use crate::plan::{Plan, Score};
+
+pub struct Effort<'a> {
+    search: &'a Search<'a>,
+    progress: &'a Progress<'a>,
+    slot: usize,
+    best: Mutex<Option<(Score, Standing)>>,
+    spent: u64,
+    pub seconds_left: f64,
+    /// Why the latest stage ended.
+    pub stopped: Stopped,
+}
+
+impl<'a> Effort<'a> {
+    /// `slot` is the group's among those that `progress` adds up.
+    pub fn new(search: &'a Search<'a>, progress: &'a Progress<'a>, slot: usize) -> Effort<'a> {
+        Effort {
+            search,
+            progress,
+            slot,
+            best: Mutex::new(None),
+            spent: 0,
+            seconds_left: 0.0,
+            stopped: Stopped::Settled,
+        }
+    }
+
+    pub fn report(&self, group: &Group, plan: &Plan) {
+        self.report_after(0, Some((group, plan)));
+    }
+
+    fn report_after(&self, work: u64, plan: Option<(&Group, &Plan)>) {
+        let mut best = self.best.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = plan.map(|(group, plan)| (Score::of([(group, plan)]), plan.standing(group)));
+        if let Some(found) = found.filter(|(score, _)| best.as_ref().is_none_or(|(known, _)| score.beats(known))) {
+            *best = Some(found);
+        }
+        if let Some((_, standing)) = *best {
+            self.progress.report(self.slot, self.spent + work, standing);
+        }
+    }
+
+    pub fn charge(&mut self, work: u64) {
+        self.spent += work;
+        self.seconds_left = (self.seconds_left - work as f64 / WORK_PER_SECOND).max(0.0);
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        matches!(self.stopped, Stopped::User | Stopped::Deadline)
+    }
+
+    pub fn stop(&mut self, reason: Stopped) {
+        if !self.is_interrupted() {
+            self.stopped = reason;
+        }
+    }
+
+    /// Runs a stage with at most this share of the time that is left.
+    pub fn spend<T>(&mut self, share: f64, stage: impl FnOnce(&mut Budget) -> T) -> T {
+        let mut budget = Budget::new(self.seconds_left * share, self.search.listener);
+        budget.spend(0);
+        let result = stage(&mut budget);
+        self.charge(budget.spent());
+        if budget.is_spent() {
+            self.stop(budget.interruption().unwrap_or(Stopped::Budget));
+        }
+        result
+    }
+
+    /// Packs a plan's sheets from `first` on, for this share of the time that is left. Only a plan that `is_real` is reported.
+    pub fn tighten(&mut self, group: &Group, plan: &Plan, first: usize, share: f64, is_real: bool) -> Plan {
+        let (head, window) = plan.sheets.split_at(first);
+        if window.is_empty() || self.is_interrupted() {
+            return plan.clone();
+        }
+        let with = |window: &[Sheet]| Plan { sheets: [head, window].concat(), left: plan.left.clone() };
+        let on_better = |work: u64, window: &[Sheet]| {
+            self.report_after(work, is_real.then(|| with(window)).as_ref().map(|plan| (group, plan)));
+        };
+        let search = Search { seconds: self.seconds_left * share, ..*self.search };
+        let least = bounds::least_of(group, window);
+        let (mut window, stopped) = group.engine.tighten(window.to_vec(), least, &search, self.spent, &on_better);
+        self.charge((search.seconds * WORK_PER_SECOND) as u64);
+        self.stop(stopped);
+        window.retain(|sheet| !sheet.poses.is_empty());
+        with(&window)
+    }
+}

@@ -1,0 +1,125 @@
+//! Splits a job into problems that share no stock that can run out, and those into groups of one material.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use kerfline_model::nest::{Nests, Piece, Pose, Turning};
+use kerfline_model::{Job, Material};
+
+use crate::fit::{Fit, Outline};
+use crate::place::Place;
+
+pub const UNLIMITED: u32 = u32::MAX / 2;
+
+/// Rows that differ in nothing that matters to a nest.
+#[derive(Clone)]
+pub struct Shape<'a> {
+    pub outline: Outline<'a>,
+    pub rows: Vec<usize>,
+    pub quantity: u32,
+    /// The place of its priority among the job's, highest first.
+    pub tier: usize,
+    /// A stock row on which it is sure to fit, and how.
+    pub home: (usize, Pose),
+}
+
+/// Parts that may share a sheet, largest first, and the stock that serves them.
+#[derive(Clone)]
+pub struct Order<'a> {
+    pub shapes: Vec<Shape<'a>>,
+    pub places: Vec<Place>,
+}
+
+pub struct Problem<'a> {
+    pub job: &'a Job<Nests>,
+    pub orders: Vec<Order<'a>>,
+}
+
+/// A row that fits no stock.
+pub struct Misfit {
+    pub row: usize,
+    pub is_proven: bool,
+}
+
+/// The count of each stock row.
+pub fn counts(job: &Job<Nests>) -> Vec<u32> {
+    job.stock.iter().map(|stock| stock.available.map_or(UNLIMITED, |count| count.min(UNLIMITED))).collect()
+}
+
+impl<'a> Problem<'a> {
+    pub fn split(job: &'a Job<Nests>) -> (Vec<Problem<'a>>, Vec<Misfit>) {
+        let (places, mut misfits) = (Place::all(job), Vec::new());
+        let mut families: Vec<(u128, Vec<Order>)> = Vec::new();
+        for (material, rows) in job.groups() {
+            let order = Order::new(job, material, &rows, &places, &mut misfits);
+            let limited = order.places.iter().filter(|place| job.stock[place.row].available.is_some());
+            let own = limited.fold(0_u128, |set, place| set | 1 << place.row);
+            if !order.shapes.is_empty() {
+                let (sets, rivals): (Vec<u128>, Vec<_>) = families.extract_if(.., |(set, _)| *set & own != 0).unzip();
+                let orders = rivals.into_iter().flatten().chain([order]).collect();
+                families.push((sets.into_iter().fold(own, |all, set| all | set), orders));
+            }
+        }
+        misfits.sort_by_key(|misfit| misfit.row);
+        (families.into_iter().map(|(_, orders)| Problem { job, orders }).collect(), misfits)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = usize> {
+        self.orders.iter().flat_map(|order| &order.shapes).flat_map(|shape| &shape.rows).copied()
+    }
+
+    pub fn pieces(&self) -> u32 {
+        self.orders.iter().map(Order::pieces).sum()
+    }
+
+    /// Its part of the job's search.
+    pub fn share(&self) -> f64 {
+        f64::from(self.pieces()) / self.job.pieces() as f64
+    }
+}
+
+impl<'a> Order<'a> {
+    fn new(
+        job: &'a Job<Nests>,
+        material: &Material,
+        rows: &[usize],
+        places: &[Place],
+        misfits: &mut Vec<Misfit>,
+    ) -> Order<'a> {
+        let serves = |place: &&Place| job.stock[place.row].material.serves(material);
+        let places: Vec<Place> = places.iter().filter(serves).cloned().collect();
+        let priorities: BTreeSet<i64> = job.parts.iter().map(|part| part.shape.priority).collect();
+        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        rows.iter().for_each(|&row| alike.entry(likeness(&job.parts[row].shape)).or_default().push(row));
+        let mut shapes = Vec::new();
+        for rows in alike.into_values() {
+            let outline = Outline::new(&job.parts[rows[0]].shape);
+            match outline.home(&places, job.rules.part_spacing.in_mm()) {
+                Fit::Found(home) => {
+                    let quantity = rows.iter().map(|&row| job.parts[row].quantity).sum();
+                    let tier = priorities.range(outline.piece.priority..).count() - 1;
+                    shapes.push(Shape { outline, rows, quantity, tier, home });
+                }
+                fit => misfits.extend(rows.into_iter().map(|row| Misfit { row, is_proven: matches!(fit, Fit::Never) })),
+            }
+        }
+        Order { shapes, places }
+    }
+
+    pub fn pieces(&self) -> u32 {
+        self.shapes.iter().map(|shape| shape.quantity).sum()
+    }
+}
+
+/// Equal for pieces that nest alike, and least for the largest.
+fn likeness(piece: &Piece) -> impl Ord + use<> {
+    let vertices = piece.region.contours().flat_map(|contour| &contour.vertices);
+    let numbers: Vec<u64> = vertices.flat_map(|&vertex| <[f64; 3]>::from(vertex)).map(f64::to_bits).collect();
+    let rings: Vec<usize> = piece.region.contours().map(|contour| contour.vertices.len()).collect();
+    let angles: Vec<u64> = match &piece.turning {
+        Turning::Any => Vec::new(),
+        Turning::Only(angles) => angles.iter().map(|angle| angle.to_bits()).collect(),
+    };
+    let size = Reverse(piece.region.outline.signed_area().to_bits());
+    (size, numbers, rings, angles, piece.mirror, piece.fill_holes, Reverse(piece.priority))
+}

@@ -1,0 +1,85 @@
+//! The planner's tuning numbers. Those with no source named are first guesses that trials gave no cause to change.
+
+/// In mm. Rounding that an exact fit may show; far below the rules' tolerance.
+pub const SLACK: f64 = 1e-6;
+
+/// What the engine may spend on finding one part a place on a remnant or among defects.
+pub const FIT_SECONDS: f64 = 0.05;
+/// How many such sheets it is asked about for one part, largest first.
+pub const MOST_FIT_SEARCHES: usize = 12;
+/// The vertices visited in the search for an angle at which a part fits a rectangle.
+pub const MOST_SWEEP_VERTICES: usize = 200_000;
+pub const LEAST_SWEEP_ANGLES: usize = 90;
+
+/// The first plan may take this share of the budget, or the least time if that is more. Then boxes finish it.
+pub const FIRST_PLAN_SHARE: f64 = 0.6;
+pub const LEAST_FIRST_PLAN_SECONDS: f64 = 2.0;
+/// Other styles of first plan are tried until this share of its time is gone.
+pub const STYLES_SHARE: f64 = 0.15;
+/// The stock rows filled on trial for each new sheet.
+pub const MOST_ROOM_TRIALS: usize = 3;
+/// The stock rows that get a first plan of their own, or a trial as the last sheet.
+pub const MOST_ROOM_CHOICES: usize = 6;
+/// The items offered to one sheet. Each that doesn't fit costs a whole search.
+pub const MOST_OFFERED: usize = 120;
+/// When stock is short, plans are also tried with up to this many of the largest items put last.
+pub const MOST_PASSED_OVER: usize = 3;
+
+/// A shape gets lattices from this quantity, if it covers this share of a sheet or of the order.
+pub const LEAST_REPEATS: u32 = 4;
+pub const LEAST_LATTICE_COVER: f64 = 0.2;
+pub const MOST_LATTICE_SHAPES: usize = 60;
+pub const MOST_LATTICE_ANGLES: usize = 4;
+/// The bands in which a part's left and right sides are held.
+pub const MOST_BANDS: usize = 64;
+/// The heights at which a twin is tried beside its part, and at which one row is tried on another.
+pub const TWIN_STEPS: usize = 16;
+pub const ROW_STEPS: usize = 12;
+pub const ROW_HALVINGS: usize = 14;
+/// The columns or rows that a grid may have before it turns its parts.
+pub const MOST_GRID_SPLITS: usize = 10;
+/// The boxes that one pattern may try on a sheet.
+pub const MOST_SPOTS: usize = 40_000;
+/// The shapes whose lattices are tried as the start of each sheet.
+pub const MOST_SEEDS: usize = 2;
+pub const LATTICE_SHARE: f64 = 0.1;
+pub const LEAST_LATTICE_SECONDS: f64 = 0.15;
+
+/// Beyond this many pieces, an order is worked a lot at a time.
+pub const MOST_PIECES_AT_ONCE: usize = 300;
+/// A lot has about this many pieces, and fills this many sheets at least.
+pub const LOT_PIECES: f64 = 90.0;
+pub const LEAST_LOT_SHEETS: f64 = 3.0;
+/// The share of a big order's budget that its lots get. The rest goes to its emptiest sheets.
+pub const LOTS_SHARE: f64 = 0.8;
+
+/// Blocks with common lines: the size of the small ones, and the most whose true outlines the engine is given.
+pub const SMALL_BLOCK: u32 = 4;
+pub const MOST_OUTLINED_MEMBERS: usize = 12;
+
+/// Spare copies in one layout and in all, and the time for finding them.
+pub const MOST_LAYOUT_SPARES: u32 = 500;
+pub const MOST_SPARES: u32 = 5000;
+pub const SPARES_SHARE: f64 = 0.1;
+pub const LEAST_SPARES_SECONDS: f64 = 0.5;
+
+/// Trials for the least stock to add. After them, the fix adds plenty.
+pub const FIX_SHARE: f64 = 0.15;
+pub const LEAST_FIX_SECONDS: f64 = 1.0;
+pub const MOST_PIECES_IN_MISFIT_TRIALS: u64 = 200;
+
+/// Work, in about nanoseconds.
+pub const WORK_PER_BAND: usize = 8;
+pub const WORK_PER_BOX: usize = 25;
+pub const WORK_PER_ITEM: usize = 5;
+pub const WORK_PER_OFFSET_VERTEX: usize = 4000;
+
+/// The most that one try at squeezing parts in may take, so that a small job ends soon.
+pub const MOST_INSERT_SECONDS: f64 = 0.7;
+/// Cheaper sheets for the end of a plan are given up after this many failures.
+pub const MOST_RESTOCK_MISSES: usize = 3;
+/// The engine isn't given more pieces than this to tighten.
+pub const MOST_PIECES_TIGHTENED: usize = 1000;
+/// A big order's emptiest sheets are tightened in windows of about this many pieces and seconds.
+pub const WINDOW_PIECES: usize = 120;
+pub const WINDOW_SECONDS: f64 = 4.0;
