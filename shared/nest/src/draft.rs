@@ -5,10 +5,11 @@ use kerfline_search::Budget;
 
 use crate::engine::Sheet;
 use crate::group::Group;
+use crate::lattice::{self, Choice};
 use crate::place::Place;
 use crate::plan::Plan;
-use crate::tuning::{MOST_OFFERED, MOST_ROOM_TRIALS, MOST_SEEDS, WORK_PER_ITEM};
-use crate::{lattice, shelves};
+use crate::shelves;
+use crate::tuning::{MOST_FILLED_AT_ONCE, MOST_OFFERED, MOST_ROOM_TRIALS, WORK_PER_ITEM};
 
 /// The choices that set one draft apart from another.
 #[derive(Clone, Copy, Default)]
@@ -102,26 +103,36 @@ impl Drafter<'_> {
         self.group.total(&sheet.poses, |item| item.size * item.size.sqrt().sqrt().sqrt().sqrt())
     }
 
-    /// One new sheet: the best of a plain fill and of fills that start from lattices.
+    /// One new sheet: the best of fills that start from lattices and of a plain one, as far as its share of time goes.
     pub fn fill(&self, room: usize, wanted: &[u32], budget: &mut Budget) -> Filled {
         let group = self.group;
         let seeds = if self.style.is_seeded && !budget.is_spent() { self.repeated(room, wanted) } else { Vec::new() };
-        let (pieces, mut best): (u32, Option<Filled>) = (wanted.iter().sum(), None);
-        // Where all that is wanted has lattices, a plain fill is left to the draft that has none.
-        let is_all_repeated = seeds.iter().map(|&item| wanted[item]).sum::<u32>() == pieces;
-        let is_roll = group.places[room].is_roll();
-        let leads = (0..seeds.len().min(if is_roll { 1 } else { MOST_SEEDS })).map(|lead| &seeds[lead..]);
-        for seeds in leads.chain((seeds.is_empty() || !(is_all_repeated || is_roll)).then_some(&[][..])) {
+        let end = budget.spent() + (budget.left() as f64 / self.patterns_to_come(room, wanted)) as u64;
+        let attempt = |seeds: &[usize], choice: Choice, budget: &mut Budget| {
             let mut filled = Filled { sheet: Sheet { room, poses: Vec::new() }, wanted: wanted.to_vec() };
-            self.seed(&mut filled, seeds, budget);
+            self.seed(&mut filled, seeds, choice, budget);
             self.top_up(&mut filled.sheet, &mut filled.wanted, budget);
             self.finish(&mut filled, budget);
+            filled
+        };
+        let (start, mut best) = (budget.spent(), attempt(&seeds, Choice::Fullest, budget));
+        let work = budget.spent() - start;
+        let Some((&lead, others)) = seeds.split_first().filter(|_| !group.places[room].is_roll()) else { return best };
+        let densest = (group.items[lead].lattices.len() > 1).then_some((&seeds[..], Choice::Densest));
+        let second = (!others.is_empty()).then_some((others, Choice::Fullest));
+        for (seeds, choice) in [(&[][..], Choice::Fullest)].into_iter().chain(densest).chain(second) {
             let rank = |filled: &Filled| (self.worth(&filled.sheet) as f32, -group.reach(&filled.sheet));
-            if best.as_ref().is_none_or(|best| rank(&filled) > rank(best)) {
-                best = Some(filled);
-            }
+            let filled = (budget.spent() + work <= end).then(|| attempt(seeds, choice, budget));
+            best = filled.filter(|filled| rank(filled) > rank(&best)).unwrap_or(best);
         }
-        best.unwrap_or(Filled { sheet: Sheet { room, poses: Vec::new() }, wanted: wanted.to_vec() })
+        best
+    }
+
+    /// A generous guess: one for each sheet's worth, but each uses up an item or is followed by one that does.
+    fn patterns_to_come(&self, room: usize, wanted: &[u32]) -> f64 {
+        let area: f64 = self.group.items.iter().zip(wanted).map(|(item, &count)| item.size * f64::from(count)).sum();
+        let items = wanted.iter().filter(|&&count| count > 0).count() as f64;
+        (1.5 * area / self.group.places[room].area).min(2.0 * items) + 1.0
     }
 
     /// The wanted shapes that have lattices, largest first.
@@ -133,10 +144,9 @@ impl Drafter<'_> {
     }
 
     /// Lays each shape's lattice beyond the one before, until one doesn't all fit.
-    fn seed(&self, Filled { sheet, wanted }: &mut Filled, shapes: &[usize], budget: &mut Budget) {
+    fn seed(&self, Filled { sheet, wanted }: &mut Filled, shapes: &[usize], choice: Choice, budget: &mut Budget) {
         for &item in shapes {
-            let (place, start) = (self.group.place(sheet), self.group.free_from(sheet));
-            let poses = lattice::lay(self.group, item, place, start, wanted[item], budget);
+            let poses = lattice::lay(self.group, item, sheet, wanted[item], choice, budget);
             wanted[item] -= poses.len() as u32;
             sheet.poses.extend(poses);
             if wanted[item] > 0 {
@@ -160,14 +170,29 @@ impl Drafter<'_> {
             let (batch, later) = rest.split_at(rest.len().min(MOST_OFFERED * stride));
             let may_fit = |&item: &usize| group.items[item].may_fit[room] && group.items[item].area <= free;
             let batch: Vec<usize> = batch.iter().rev().step_by(stride).rev().copied().filter(may_fit).collect();
-            if !batch.is_empty() {
-                group.engine.fill(sheet, wanted, &batch, budget);
-            }
+            self.offer(sheet, wanted, &batch, budget);
             stride *= if batch.iter().any(|&item| wanted[item] > 0) { 8 } else { 1 };
             rest = later;
         }
         if place.is_roll() {
             shelves::fill(group, sheet, wanted);
+        }
+    }
+
+    /// Has the engine place these items, so many pieces at a time.
+    fn offer(&self, sheet: &mut Sheet, wanted: &mut [u32], mut items: &[usize], budget: &mut Budget) {
+        let (group, area) = (self.group, self.group.place(sheet).area);
+        while !items.is_empty() && !budget.is_spent() {
+            let (mut asked, mut pieces, mut count) = (vec![0; wanted.len()], 0, 0);
+            while let Some(&item) = items.get(count).filter(|_| pieces < MOST_FILLED_AT_ONCE) {
+                asked[item] = wanted[item].min(MOST_FILLED_AT_ONCE);
+                (pieces, count) = (pieces + asked[item].min((area / group.items[item].area) as u32), count + 1);
+            }
+            let (had, last) = (sheet.poses.len(), items[count - 1]);
+            group.engine.fill(sheet, &mut asked, &items[..count], budget);
+            sheet.poses[had..].iter().for_each(|pose| wanted[pose.item] -= 1);
+            let has_more = asked[last] == 0 && wanted[last] > 0;
+            items = &items[count - usize::from(has_more)..];
         }
     }
 

@@ -55,6 +55,11 @@ impl<'a> Effort<'a> {
         self.seconds_left = (self.seconds_left - work as f64 / WORK_PER_SECOND).max(0.0);
     }
 
+    /// The share of the time left that is beyond a reserve of seconds.
+    pub fn share_above(&self, reserve: f64) -> f64 {
+        if self.seconds_left > reserve { 1.0 - reserve / self.seconds_left } else { 0.0 }
+    }
+
     pub fn is_interrupted(&self) -> bool {
         matches!(self.stopped, Stopped::User | Stopped::Deadline)
     }
@@ -77,7 +82,8 @@ impl<'a> Effort<'a> {
         result
     }
 
-    /// Packs a plan's sheets from `first` on, for this share of the time that is left. Only a plan that `is_real` is reported.
+    /// Packs a plan's sheets from `first` on, for this share of the time that is left.
+    /// What it finds is reported only if the plan `is_real`, rather than a lot or one with borrowed sheets.
     pub fn tighten(&mut self, group: &Group, plan: &Plan, first: usize, share: f64, is_real: bool) -> Plan {
         let (head, window) = plan.sheets.split_at(first);
         if window.is_empty() || self.is_interrupted() {

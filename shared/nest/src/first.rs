@@ -8,7 +8,9 @@ use crate::draft::{Drafter, Style};
 use crate::group::Group;
 use crate::plan::{Plan, Score};
 use crate::restock;
-use crate::tuning::{FIRST_PLAN_SHARE, LEAST_FIRST_PLAN_SECONDS, MOST_PASSED_OVER, MOST_ROOM_CHOICES, STYLES_SHARE};
+use crate::tuning::{
+    FIRST_PLAN_SHARE, LEAST_FIRST_PLAN_SECONDS, MOST_PASSED_OVER, MOST_PIECES_AT_ONCE, MOST_ROOM_CHOICES, STYLES_SHARE,
+};
 
 /// For a problem with this share of a job's seconds.
 pub fn allowance(seconds: f64, share: f64, listener: &dyn Listener) -> Budget<'_> {
@@ -91,6 +93,10 @@ pub fn best_draft(group: &Group, wanted: Vec<u32>, stock: &[u32], report: &dyn F
     };
     let (start, styles_work) = (budget.spent(), (budget.left() as f64 * STYLES_SHARE) as u64);
     let usual = Style { is_seeded: group.items.iter().any(|item| !item.lattices.is_empty()), ..Style::default() };
+    if wanted.iter().sum::<u32>() as usize > MOST_PIECES_AT_ONCE {
+        // With no time, boxes give at once the plan that an interruption would.
+        report(&budget.within(0, |budget| draft(usual, budget)));
+    }
     let mut best = draft(usual, budget);
     report(&best);
     let is_new = |room: &usize| !group.places[*room].use_first && stock[group.places[*room].row] > 0;

@@ -1,14 +1,19 @@
 //! Whether one part fits an empty sheet, and where.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use kerfline_geometry::{Point, Rect, Region, smallest_box};
-use kerfline_model::nest::{Piece, Pose, Turning};
+use kerfline_geometry::{Point, Rect, Region, Vec2, smallest_box};
+use kerfline_model::Job;
+use kerfline_model::nest::{Nests, Piece, Pose, Turning};
 use kerfline_search::{Budget, Unattended};
 
 use crate::engine::{Engine, Form};
 use crate::place::Place;
-use crate::tuning::{FIT_SECONDS, LEAST_SWEEP_ANGLES, MOST_FIT_SEARCHES, MOST_SWEEP_VERTICES, SLACK};
+use crate::tuning::{
+    ALL_FITS_SECONDS, CORNER_STEPS, FIT_SECONDS, LEAST_SWEEP_ANGLES, MOST_FIT_SEARCHES, MOST_SWEEP_VERTICES, SLACK,
+    WORK_PER_FIT_VERTEX,
+};
 
 /// One way for a part to lie, with its box about its origin.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +28,10 @@ impl Lie {
         let degrees = degrees.rem_euclid(360.0);
         let motion = Pose { item: 0, at: Point::ZERO, degrees, mirrored }.motion();
         Lie { degrees, mirrored, bounds: region.outline.transformed(motion).bounds() }
+    }
+
+    fn is_at(&self, degrees: f64) -> bool {
+        ((degrees - self.degrees + 180.0).rem_euclid(360.0) - 180.0).abs() < 1e-9
     }
 
     /// With the lower left corner of its box at `corner`.
@@ -70,8 +79,13 @@ impl<'a> Outline<'a> {
     }
 
     pub fn may_lie_at(&self, degrees: f64) -> bool {
-        let is_at = |angle: &f64| ((degrees - angle + 180.0).rem_euclid(360.0) - 180.0).abs() < 1e-9;
-        !matches!(&self.piece.turning, Turning::Only(angles) if !angles.iter().any(is_at))
+        self.piece.turning == Turning::Any || self.lies.iter().any(|lie| lie.is_at(degrees))
+    }
+
+    /// At the listed angle that this is, but for rounding.
+    pub fn lie_at(&self, degrees: f64, mirrored: bool) -> Option<Lie> {
+        let listed = self.lies.iter().find(|lie| lie.mirrored == mirrored && lie.is_at(degrees)).copied();
+        listed.or_else(|| self.may_lie_at(degrees).then(|| Lie::new(&self.piece.region, degrees, mirrored)))
     }
 
     /// The shortest of its lies that the place's box has room for.
@@ -95,8 +109,11 @@ impl<'a> Outline<'a> {
     fn sweep(&self, place: &Place) -> Fit<Lie> {
         let region = &self.piece.region;
         let size = region.bounds().size().to_vec2();
-        let circle_fails = region.outline.as_circle().is_some();
-        let mut spans: VecDeque<(f64, f64)> = (!circle_fails).then_some((90.0, 90.0)).into_iter().collect();
+        let is_too_long = size.x.max(size.y) > place.inner.size().to_vec2().hypot2().sqrt() + SLACK;
+        if is_too_long || region.outline.as_circle().is_some() {
+            return Fit::Never;
+        }
+        let mut spans = VecDeque::from([(90.0_f64, 90.0_f64)]);
         for _ in 0..LEAST_SWEEP_ANGLES.max(MOST_SWEEP_VERTICES / (region.outline.vertices.len() + 50)) {
             let Some((middle, half)) = spans.pop_front() else { return Fit::Never };
             let lie = Lie::new(region, middle, false);
@@ -109,26 +126,41 @@ impl<'a> Outline<'a> {
         }
         Fit::NotFound
     }
+}
 
-    /// A stock row that holds it, and its pose there. New stock is preferred, as offcuts can't be bought.
-    pub fn home<'p>(&self, places: impl IntoIterator<Item = &'p Place>, gap: f64) -> Fit<(usize, Pose)> {
-        let mut places: Vec<&Place> = places.into_iter().collect();
+/// Finds parts a sheet. The engine's searches share one budget, so that a huge request is still answered quickly.
+pub struct Finder {
+    gap: f64,
+    pub budget: RefCell<Budget<'static>>,
+    /// The brief searches that each part still gets once the budget is spent.
+    late_searches: usize,
+}
+
+impl Finder {
+    pub fn new(job: &Job<Nests>, late_searches: usize) -> Finder {
+        let budget = RefCell::new(Budget::new(ALL_FITS_SECONDS, &Unattended));
+        Finder { gap: job.rules.part_spacing.in_mm(), budget, late_searches }
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.budget.borrow().is_spent()
+    }
+
+    /// A stock row that holds a part, and its pose there. New stock is preferred, as offcuts can't be bought.
+    pub fn home(&self, outline: &Outline, places: &[Place]) -> Fit<(usize, Pose)> {
+        let mut places: Vec<&Place> = places.iter().collect();
         places.sort_by_key(|place| (place.use_first, !place.is_plain()));
         let (mut verdict, mut searches) = (Fit::Never, 0);
         for place in places {
-            let lie = match self.in_box(place) {
-                Fit::Found(lie) => Some(lie),
+            self.budget.borrow_mut().spend(outline.piece.region.outline.vertices.len() * WORK_PER_FIT_VERTEX);
+            let boxed = match outline.in_box(place) {
+                Fit::Found(lie) => clear_corner(&lie, place).map(|corner| lie.pose(0, corner)),
                 Fit::NotFound => None,
                 Fit::Never => continue,
             };
-            let corner =
-                Point::new(if place.is_roll() { place.past_defects() } else { place.inner.x0 }, place.inner.y0);
-            let cornered = lie.filter(|lie| place.is_clear(lie.bounds.with_origin(corner)));
-            let searched = || {
-                searches += 1;
-                (searches <= MOST_FIT_SEARCHES).then(|| self.search(place, gap))?
-            };
-            match cornered.map(|lie| lie.pose(0, corner)).or_else(searched) {
+            searches += 1;
+            let may_search = searches <= if self.is_late() { self.late_searches } else { MOST_FIT_SEARCHES };
+            match boxed.or_else(|| may_search.then(|| self.search(outline, place))?) {
                 Some(pose) => return Fit::Found((place.row, pose)),
                 None => verdict = Fit::NotFound,
             }
@@ -136,8 +168,22 @@ impl<'a> Outline<'a> {
         verdict
     }
 
-    fn search(&self, place: &Place, gap: f64) -> Option<Pose> {
-        let engine = Engine::new(&[self.form()], std::slice::from_ref(&place.room), gap);
-        engine.fit_alone(0, 0, &mut Budget::new(FIT_SECONDS, &Unattended))
+    fn search(&self, outline: &Outline, place: &Place) -> Option<Pose> {
+        let engine = Engine::new(&[outline.form()], std::slice::from_ref(&place.room), self.gap);
+        let mut budget = Budget::new(if self.is_late() { 0.0 } else { FIT_SECONDS }, &Unattended);
+        let pose = engine.fit_alone(0, 0, &mut budget);
+        self.budget.borrow_mut().spend(budget.spent() as usize);
+        pose
     }
+}
+
+/// Where a lie's box is clear, of a few places across a sheet.
+fn clear_corner(lie: &Lie, place: &Place) -> Option<Point> {
+    if place.is_roll() {
+        return Some(Point::new(place.past_defects(), place.inner.y0));
+    }
+    let step = (place.inner.size() - lie.bounds.size()).to_vec2() / f64::from(CORNER_STEPS);
+    let corner = |x: u32, y: u32| place.inner.origin() + Vec2::new(step.x * f64::from(x), step.y * f64::from(y));
+    let mut corners = (0..=CORNER_STEPS).flat_map(|x| (0..=CORNER_STEPS).map(move |y| corner(x, y)));
+    corners.find(|corner| place.is_clear(lie.bounds.with_origin(*corner)))
 }

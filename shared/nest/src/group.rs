@@ -12,7 +12,9 @@ use crate::fit::{Fit, Lie};
 use crate::lattice::{self, Lattice};
 use crate::place::Place;
 use crate::problem::{Order, Problem, Shape};
-use crate::tuning::{LATTICE_SHARE, LEAST_LATTICE_COVER, LEAST_LATTICE_SECONDS, LEAST_REPEATS, MOST_LATTICE_SHAPES};
+use crate::tuning::{
+    LATTICE_SHARE, LEAST_LATTICE_COVER, LEAST_LATTICE_SECONDS, LEAST_REPEATS, MANY_REPEATS, MOST_LATTICE_SHAPES,
+};
 
 pub struct Item {
     /// The poses of its parts in its own frame. Each `item` is a shape.
@@ -79,7 +81,8 @@ impl<'a> Group<'a> {
         let sheet =
             |place: &Place| if place.is_roll() { place.inner.height() * place.inner.height() } else { place.area };
         let least = LEAST_LATTICE_COVER * self.places.iter().map(sheet).fold(0.0, f64::max).min(whole);
-        let is_repeated = |item: &Item| item.quantity >= LEAST_REPEATS && cover(item) >= least;
+        let is_repeated =
+            |item: &Item| item.quantity >= if cover(item) >= least { LEAST_REPEATS } else { MANY_REPEATS };
         let mut repeated: Vec<usize> = (0..self.shapes.len()).filter(|&item| is_repeated(&self.items[item])).collect();
         repeated.sort_by(|&a, &b| cover(&self.items[b]).total_cmp(&cover(&self.items[a])));
         for item in repeated.into_iter().take(MOST_LATTICE_SHAPES) {

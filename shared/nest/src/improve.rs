@@ -8,10 +8,13 @@ use kerfline_search::{Budget, WORK_PER_SECOND};
 use crate::bounds::{self, Demand};
 use crate::draft::{Drafter, Style};
 use crate::effort::Effort;
-use crate::group::Group;
+use crate::group::{Group, Item};
 use crate::plan::Plan;
 use crate::problem::UNLIMITED;
-use crate::tuning::{MOST_INSERT_SECONDS, MOST_PIECES_AT_ONCE, MOST_PIECES_TIGHTENED, WINDOW_PIECES, WINDOW_SECONDS};
+use crate::tuning::{
+    BEFORE_RESTOCK_SHARE, BORROWING_SHARE, DRAFT_SHARE, MOST_INSERT_SECONDS, MOST_PIECES_AT_ONCE,
+    MOST_PIECES_TIGHTENED, RESTOCK_SHARE, SQUEEZE_SHARE, WINDOW_PIECES, WINDOW_SECONDS,
+};
 use crate::{lots, restock};
 
 /// `stock` is all that the group may have, with what its plan has.
@@ -21,13 +24,18 @@ pub fn improve(group: &Group, plan: &mut Plan, stock: &[u32], effort: &mut Effor
         place_more(&drafter, plan, stock, effort);
     }
     if plan.pieces() > MOST_PIECES_AT_ONCE && plan.is_complete() {
-        lots::replan(&drafter, plan, stock, effort);
+        lots::replan(group, plan, stock, effort);
     }
+    let mut is_settled = false;
     if restock::has_cheaper(group, plan) {
-        tighten(group, plan, 0.55, effort);
-        effort.spend(0.4, |budget| restock::end_cheaper(&drafter, plan, stock, true, budget));
+        tighten(group, plan, BEFORE_RESTOCK_SHARE, effort);
+        let (before, stopped) = (plan.sheets.clone(), effort.stopped);
+        effort.spend(RESTOCK_SHARE, |budget| restock::end_cheaper(&drafter, plan, stock, true, budget));
+        is_settled = stopped != Stopped::Budget && plan.sheets == before;
     }
-    tighten(group, plan, if plan.is_complete() { 1.0 } else { 0.9 }, effort);
+    if !is_settled {
+        tighten(group, plan, if plan.is_complete() { 1.0 } else { 1.0 - DRAFT_SHARE }, effort);
+    }
     if !plan.is_complete() {
         effort.spend(1.0, |budget| drafter.complete(plan, stock, budget));
     }
@@ -50,7 +58,7 @@ fn tighten(group: &Group, plan: &mut Plan, share: f64, effort: &mut Effort) {
             (!group.place(sheet).use_first, group.place(sheet).is_roll(), std::cmp::Reverse(fullness(sheet)))
         });
         let Some(first) = window_start(&sorted) else { return };
-        let share = (1.0 - reserve / effort.seconds_left.max(f64::MIN_POSITIVE)).max(0.0) / windows_left as f64;
+        let share = effort.share_above(reserve) / windows_left as f64;
         let tightened = effort.tighten(group, &sorted, first, share, true);
         if !plan.keep_better(group, tightened) {
             return effort.stop(if windows_left > 1 { Stopped::Settled } else { effort.stopped });
@@ -70,7 +78,7 @@ fn window_start(plan: &Plan) -> Option<usize> {
 
 fn place_more(drafter: &Drafter, plan: &mut Plan, stock: &[u32], effort: &mut Effort) {
     let group = drafter.group;
-    effort.spend(0.1, |budget| drafter.complete(plan, stock, budget));
+    effort.spend(DRAFT_SHARE, |budget| drafter.complete(plan, stock, budget));
     let demand = Demand::new(group, group.quantities(), |room| stock[group.places[room].row]);
     if !plan.is_complete() && !demand.is_short() && plan.pieces() <= MOST_PIECES_AT_ONCE {
         borrow_sheets(drafter, plan, stock, effort);
@@ -78,7 +86,7 @@ fn place_more(drafter: &Drafter, plan: &mut Plan, stock: &[u32], effort: &mut Ef
     let tiers = group.items.iter().zip(&plan.left).filter(|(_, left)| **left > 0).map(|(item, _)| item.tier);
     let mut tiers: BTreeSet<usize> = tiers.collect();
     while let Some(tier) = tiers.pop_first().filter(|_| effort.seconds_left > 0.0 && !effort.is_interrupted()) {
-        let fuller = effort.spend(0.6, |budget| squeeze_tier(drafter, plan.clone(), tier, stock, budget));
+        let fuller = effort.spend(SQUEEZE_SHARE, |budget| squeeze_tier(drafter, plan.clone(), tier, stock, budget));
         plan.keep_better(group, fuller);
         effort.report(group, plan);
     }
@@ -87,20 +95,20 @@ fn place_more(drafter: &Drafter, plan: &mut Plan, stock: &[u32], effort: &mut Ef
 /// Puts the rest on sheets that there aren't, tightens all, and then gives those sheets back.
 fn borrow_sheets(drafter: &Drafter, plan: &mut Plan, stock: &[u32], effort: &mut Effort) {
     let (group, mut rest) = (drafter.group, Plan::new(plan.left.clone()));
-    effort.spend(0.1, |budget| drafter.complete(&mut rest, &vec![UNLIMITED; stock.len()], budget));
+    effort.spend(DRAFT_SHARE, |budget| drafter.complete(&mut rest, &vec![UNLIMITED; stock.len()], budget));
     let whole = Plan { sheets: [plan.sheets.clone(), rest.sheets].concat(), left: rest.left };
     let has_roll = whole.sheets.iter().any(|sheet| group.place(sheet).is_roll());
     if has_roll || whole.pieces() > MOST_PIECES_AT_ONCE || bounds::least_of(group, &whole.sheets).0 > plan.sheets.len()
     {
         return;
     }
-    let (mut tightened, mut stock_left) = (effort.tighten(group, &whole, 0, 0.5, false), stock.to_vec());
+    let (mut tightened, mut stock_left) = (effort.tighten(group, &whole, 0, BORROWING_SHARE, false), stock.to_vec());
     let in_stock = tightened.sheets.iter().take_while(|sheet| {
         let count = &mut stock_left[group.place(sheet).row];
         count.checked_sub(1).map(|less| *count = less).is_some()
     });
     tightened.undo_from(in_stock.count());
-    effort.spend(0.1, |budget| drafter.complete(&mut tightened, stock, budget));
+    effort.spend(DRAFT_SHARE, |budget| drafter.complete(&mut tightened, stock, budget));
     plan.keep_better(group, tightened);
 }
 
@@ -122,8 +130,7 @@ fn squeeze_tier(drafter: &Drafter, mut plan: Plan, tier: usize, stock: &[u32], b
     }
     let tiers: BTreeSet<usize> = group.items.iter().map(|item| item.tier).filter(|lower| *lower > tier).collect();
     for lower in tiers {
-        let own =
-            |(item, left): (&crate::group::Item, &mut u32)| if item.tier == lower { std::mem::take(left) } else { 0 };
+        let own = |(item, left): (&Item, &mut u32)| if item.tier == lower { std::mem::take(left) } else { 0 };
         let wanted = group.items.iter().zip(&mut plan.left).map(own).collect();
         let others = std::mem::replace(&mut plan.left, wanted);
         drafter.complete(&mut plan, stock, budget);

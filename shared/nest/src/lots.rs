@@ -3,13 +3,15 @@
 use kerfline_geometry::Vec2;
 use kerfline_model::nest::Pose;
 
-use crate::draft::Drafter;
 use crate::effort::Effort;
 use crate::engine::Sheet;
 use crate::first;
 use crate::group::Group;
+use crate::place::Place;
 use crate::plan::Plan;
-use crate::tuning::{LEAST_LOT_SHEETS, LOT_PIECES, LOTS_SHARE, MOST_PIECES_TIGHTENED};
+use crate::tuning::{
+    LEAST_LOT_SHEETS, LOT_KEPT, LOT_PIECES, LOTS_SHARE, MOST_LOT_PIECES, MOST_PIECES_TIGHTENED, ROLL_LOT_KEPT,
+};
 
 /// The share of these sheets that their parts cover.
 pub fn density(group: &Group, sheets: &[Sheet]) -> f64 {
@@ -17,55 +19,79 @@ pub fn density(group: &Group, sheets: &[Sheet]) -> f64 {
     covered / sheets.iter().map(|sheet| group.stock_area(sheet)).sum::<f64>().max(f64::MIN_POSITIVE)
 }
 
-/// Gives up at once if the first lot is no denser than the plan that there is.
-pub fn replan(drafter: &Drafter, plan: &mut Plan, stock: &[u32], effort: &mut Effort) {
-    let (group, mut new) = (drafter.group, plan.clone());
-    let offcuts = plan.sheets.iter().take_while(|sheet| group.place(sheet).use_first).count();
+/// What holds for all of an order's lots.
+struct Lots<'a> {
+    group: &'a Group<'a>,
+    /// In pieces.
+    size: f64,
+    is_roll: bool,
+    /// The density of the plan that there is.
+    to_beat: f64,
+    /// The seconds that are kept for later.
+    reserve: f64,
+    /// The new stock that is left.
+    stock: Vec<u32>,
+}
+
+/// Offcuts stay as they are.
+pub fn replan(group: &Group, plan: &mut Plan, stock: &[u32], effort: &mut Effort) {
+    let (offcuts, mut new) =
+        (plan.sheets.iter().take_while(|sheet| group.place(sheet).use_first).count(), plan.clone());
     new.undo_from(offcuts);
-    let (old, pieces) = (&plan.sheets[offcuts..], |plan: &Plan| f64::from(plan.left.iter().sum::<u32>()));
-    let is_roll = old.iter().any(|sheet| group.place(sheet).is_roll());
-    let size = if is_roll { LOT_PIECES } else { LOT_PIECES.max(LEAST_LOT_SHEETS * pieces(&new) / old.len() as f64) };
-    let is_awkward = is_roll && !matches!(old, [roll] if group.place(roll).is_plain());
-    if is_awkward || size > MOST_PIECES_TIGHTENED as f64 / 2.0 || pieces(&new) < 2.0 * size {
-        return;
+    let lots = Lots::new(group, &plan.sheets[offcuts..], stock, effort.seconds_left);
+    if let Some(new) = lots.and_then(|lots| lots.complete(new, effort)) {
+        plan.keep_better(group, new);
+        effort.report(group, plan);
     }
-    let (to_beat, reserve) = match old {
-        [roll] => (
-            density(group, old),
-            effort.seconds_left * if roll.poses.len() > MOST_PIECES_TIGHTENED { 0.0 } else { 0.4 },
-        ),
-        _ => (density(group, &old[..old.len() - 1]), effort.seconds_left * (1.0 - LOTS_SHARE)),
-    };
-    let mut offered = new.stock_left(group, stock);
-    for place in
-        group.places.iter().filter(|place| place.use_first || (is_roll && place.row != group.place(&old[0]).row))
-    {
-        offered[place.row] = 0;
+}
+
+fn pieces_left(plan: &Plan) -> f64 {
+    f64::from(plan.left.iter().sum::<u32>())
+}
+
+impl<'a> Lots<'a> {
+    /// `None` where the `old` sheets make too few lots or too large ones, or a roll has defects.
+    fn new(group: &'a Group<'a>, old: &[Sheet], stock: &[u32], seconds: f64) -> Option<Lots<'a>> {
+        let ((last, full), pieces) = (old.split_last()?, old.iter().map(|sheet| sheet.poses.len()).sum::<usize>());
+        let (end, mut stock) = (group.place(last), stock.to_vec());
+        let is_roll = end.is_roll();
+        let is_barred = |place: &&Place| place.use_first || (is_roll && place.row != end.row);
+        group.places.iter().filter(is_barred).for_each(|place| stock[place.row] = 0);
+        let size = if is_roll { LOT_PIECES } else { LOT_PIECES.max(LEAST_LOT_SHEETS * (pieces / old.len()) as f64) };
+        let is_workable = size <= MOST_LOT_PIECES && pieces as f64 >= 2.0 * size;
+        let reserve = if is_roll && pieces > MOST_PIECES_TIGHTENED { 0.0 } else { seconds * (1.0 - LOTS_SHARE) };
+        let to_beat = density(group, if is_roll { old } else { full });
+        (is_workable && (!is_roll || (full.is_empty() && end.is_plain()))).then_some(Lots {
+            group,
+            size,
+            is_roll,
+            to_beat,
+            reserve,
+            stock,
+        })
     }
-    while pieces(&new) > if is_roll { 0.0 } else { 1.5 * size } {
-        let (wanted, repeats) = lot(group, &new.left, size);
-        let cover = f64::from(wanted.iter().sum::<u32>() * repeats) / pieces(&new);
-        let share = (1.0 - reserve / effort.seconds_left.max(f64::MIN_POSITIVE)).max(0.0) * cover.min(1.0);
-        let each: Vec<u32> = offered.iter().map(|count| if is_roll { *count } else { count / repeats }).collect();
-        let sheets = nest(group, wanted, &each, if is_roll { 0.8 * share } else { 0.6 * share }, effort);
-        if sheets.is_empty()
-            || effort.is_interrupted()
-            || (new.sheets.len() == offcuts && density(group, &sheets) <= to_beat)
-        {
-            return;
+
+    /// Gives up at once if the first lot is no denser than the plan that there is.
+    fn complete(mut self, mut plan: Plan, effort: &mut Effort) -> Option<Plan> {
+        let (group, mut to_beat) = (self.group, self.to_beat);
+        while pieces_left(&plan) > if self.is_roll { 0.0 } else { 1.5 * self.size } {
+            let (wanted, repeats) = lot(group, &plan.left, self.size);
+            let cover = f64::from(wanted.iter().sum::<u32>() * repeats) / pieces_left(&plan);
+            let share = effort.share_above(self.reserve) * cover * if self.is_roll { ROLL_LOT_KEPT } else { LOT_KEPT };
+            let each: Vec<u32> =
+                self.stock.iter().map(|count| count / if self.is_roll { 1 } else { repeats }).collect();
+            let sheets = nest(group, wanted, &each, share, effort);
+            if effort.is_interrupted() || density(group, &sheets) <= std::mem::take(&mut to_beat) {
+                return None;
+            }
+            for sheet in sheets.iter().flat_map(|sheet| std::iter::repeat_n(sheet, repeats as usize)) {
+                self.stock[group.place(sheet).row] -= u32::from(!self.is_roll);
+                append(group, &mut plan, sheet);
+            }
         }
-        for sheet in sheets.iter().flat_map(|sheet| std::iter::repeat_n(sheet, repeats as usize)) {
-            offered[group.place(sheet).row] -= u32::from(!is_roll);
-            append(group, &mut new, sheet);
-        }
+        let rest = effort.spend(LOT_KEPT, |budget| first::best_draft(group, plan.left, &self.stock, &|_| (), budget));
+        Some(Plan { sheets: [plan.sheets, rest.sheets].concat(), left: rest.left })
     }
-    if !new.is_complete() {
-        let rest = effort.spend(0.3, |budget| first::best_draft(group, new.left.clone(), &offered, &|_| (), budget));
-        new.sheets.extend(rest.sheets);
-        new.left = rest.left;
-    }
-    plan.keep_better(group, new);
-    effort.report(group, plan);
 }
 
 /// About `size` pieces, in the proportions of those left, and how many times they can be had.

@@ -3,13 +3,12 @@
 use kerfline_model::nest::{Extent, Nests, Piece, Turning};
 use kerfline_model::report::{Reason, Unplaced};
 use kerfline_model::{Job, Kind, Length};
-use kerfline_search::{Budget, Unattended, fixes};
+use kerfline_search::fixes;
 
-use crate::fit::{Fit, Outline};
+use crate::fit::{Finder, Fit, Outline};
 use crate::place::Place;
 use crate::problem::{Misfit, Problem};
 use crate::remedies;
-use crate::tuning::LEAST_FIX_SECONDS;
 
 /// The rows that fit no stock, exactly as [`solve`](crate::solve) reports them. It doesn't search.
 pub fn misfits(job: &Job<Nests>) -> Vec<Unplaced> {
@@ -17,41 +16,42 @@ pub fn misfits(job: &Job<Nests>) -> Vec<Unplaced> {
 }
 
 pub fn explain(job: &Job<Nests>, misfits: &[Misfit]) -> Vec<Unplaced> {
-    let mut budget = Budget::new(LEAST_FIX_SECONDS, &Unattended);
+    let finder = Finder::new(job, 0);
     let unplaced = |&Misfit { row, is_proven }: &Misfit| {
         let too_large = || {
             let size = Nests::part_text(&job.parts[row].shape, job.unit());
-            format!("{} is {size}, but {}.", fixes::part_name(job, row), cause(job, row, is_proven))
+            format!("{} is {size}, but {}.", fixes::part_name(job, row), cause(job, row, is_proven, &finder))
         };
         Unplaced {
             item: row,
             quantity: job.parts[row].quantity,
             reason: if is_proven { Reason::CannotFit } else { Reason::NotFound },
             message: fixes::material_mismatch(job, row).unwrap_or_else(too_large),
-            fix: remedies::fix(job, row, &mut budget),
+            fix: remedies::fix(job, row, &finder),
         }
     };
     misfits.iter().map(unplaced).collect()
 }
 
-/// The stock rows that serve a part row, largest first.
-pub fn places_for(job: &Job<Nests>, item: usize) -> Vec<Place> {
+/// The stock rows that serve a part row, largest first. Only that one, when time is short.
+pub fn places_for(job: &Job<Nests>, item: usize, finder: &Finder) -> Vec<Place> {
     let mut places = Place::all(job);
     places.retain(|place| job.stock[place.row].material.serves(&job.parts[item].material));
+    places.truncate(if finder.is_late() { 1 } else { places.len() });
     places
 }
 
 /// The stock row that a piece is sure to fit, if there is one.
-pub fn holder(job: &Job<Nests>, piece: &Piece, places: &[Place]) -> Option<usize> {
-    match Outline::new(piece).home(places, job.rules.part_spacing.in_mm()) {
+pub fn holder(finder: &Finder, piece: &Piece, places: &[Place]) -> Option<usize> {
+    match finder.home(&Outline::new(piece), places) {
         Fit::Found((row, _)) => Some(row),
         _ => None,
     }
 }
 
 /// The mildest rule that keeps a part off some sheet, or else the sheets' shape or size.
-fn cause(job: &Job<Nests>, item: usize, is_proven: bool) -> String {
-    let (piece, places) = (&job.parts[item].shape, places_for(job, item));
+fn cause(job: &Job<Nests>, item: usize, is_proven: bool, finder: &Finder) -> String {
+    let (piece, places) = (&job.parts[item].shape, places_for(job, item, finder));
     let name = |row: usize| fixes::stock_name(job, row);
     let changed = |change: fn(&mut Place)| {
         let mut places = places.clone();
@@ -65,12 +65,12 @@ fn cause(job: &Job<Nests>, item: usize, is_proven: bool) -> String {
     let on_flawed = || {
         let mut flawed = places.clone();
         flawed.retain_mut(|place| !std::mem::take(&mut place.room.blank.defects).is_empty());
-        holder(job, piece, &flawed)
+        holder(finder, piece, &flawed)
             .map(|row| format!("no place was found for it clear of the defects of {}", name(row)))
     };
-    let turned = |places: &[Place]| holder(job, &free, places).filter(|_| piece.turning != Turning::Any);
+    let turned = |places: &[Place]| holder(finder, &free, places).filter(|_| piece.turning != Turning::Any);
     on_flawed()
-        .or_else(|| is_spaced.then(|| holder(job, piece, &unspaced))?.map(edge))
+        .or_else(|| is_spaced.then(|| holder(finder, piece, &unspaced))?.map(edge))
         .or_else(|| turned(&places).map(turn))
         .or_else(|| is_spaced.then(|| turned(&unspaced))?.map(|row| format!("{}, and {}", turn(row), edge(row))))
         .unwrap_or_else(|| {

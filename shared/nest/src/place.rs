@@ -1,5 +1,6 @@
 //! A stock row as the planner sees it: where boxes may lie, and what it holds and costs.
 
+use std::cmp::Reverse;
 use std::f64::consts::PI;
 
 use kerfline_geometry::{Path, Rect, bounds_of};
@@ -49,15 +50,10 @@ impl Place {
         let mut places: Vec<Place> = (0..job.stock.len()).map(|row| Place::new(job, row)).collect();
         places.sort_by_cached_key(|place| {
             let stock = &job.stock[place.row];
-            let size = std::cmp::Reverse(place.area.to_bits());
-            (
-                size,
-                stock.shape.defects.len(),
-                stock.cost,
-                format!("{:?}", stock.shape),
-                stock.use_first,
-                &stock.material,
-            )
+            let corners = place.remnant().into_iter().chain(&stock.shape.defects).flat_map(Path::points);
+            let shape: Vec<[u64; 2]> = corners.map(|corner| [corner.x, corner.y].map(f64::to_bits)).collect();
+            let (size, length) = (Reverse(place.area.to_bits()), place.inner.width().to_bits());
+            (size, stock.shape.defects.len(), stock.cost, length, shape, stock.use_first, &stock.material)
         });
         places
     }

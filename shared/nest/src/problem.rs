@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use kerfline_model::nest::{Nests, Piece, Pose, Turning};
 use kerfline_model::{Job, Material};
 
-use crate::fit::{Fit, Outline};
+use crate::fit::{Finder, Fit, Outline};
 use crate::place::Place;
 
 pub const UNLIMITED: u32 = u32::MAX / 2;
@@ -48,10 +48,10 @@ pub fn counts(job: &Job<Nests>) -> Vec<u32> {
 
 impl<'a> Problem<'a> {
     pub fn split(job: &'a Job<Nests>) -> (Vec<Problem<'a>>, Vec<Misfit>) {
-        let (places, mut misfits) = (Place::all(job), Vec::new());
+        let (places, finder, mut misfits) = (Place::all(job), Finder::new(job, 1), Vec::new());
         let mut families: Vec<(u128, Vec<Order>)> = Vec::new();
         for (material, rows) in job.groups() {
-            let order = Order::new(job, material, &rows, &places, &mut misfits);
+            let order = Order::new(job, material, &rows, &places, &finder, &mut misfits);
             let limited = order.places.iter().filter(|place| job.stock[place.row].available.is_some());
             let own = limited.fold(0_u128, |set, place| set | 1 << place.row);
             if !order.shapes.is_empty() {
@@ -84,6 +84,7 @@ impl<'a> Order<'a> {
         material: &Material,
         rows: &[usize],
         places: &[Place],
+        finder: &Finder,
         misfits: &mut Vec<Misfit>,
     ) -> Order<'a> {
         let serves = |place: &&Place| job.stock[place.row].material.serves(material);
@@ -94,7 +95,7 @@ impl<'a> Order<'a> {
         let mut shapes = Vec::new();
         for rows in alike.into_values() {
             let outline = Outline::new(&job.parts[rows[0]].shape);
-            match outline.home(&places, job.rules.part_spacing.in_mm()) {
+            match finder.home(&outline, &places) {
                 Fit::Found(home) => {
                     let quantity = rows.iter().map(|&row| job.parts[row].quantity).sum();
                     let tier = priorities.range(outline.piece.priority..).count() - 1;

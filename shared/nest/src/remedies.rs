@@ -6,24 +6,24 @@ use kerfline_search::fixes::{self, Amendment};
 use kerfline_search::{Budget, Search};
 use serde_json::{Map, json};
 
-use crate::fit::{Lie, Outline};
+use crate::fit::{Finder, Lie, Outline};
 use crate::group::Group;
 use crate::misfits::{holder, places_for};
 use crate::place::Place;
 use crate::problem::Problem;
 use crate::shortage;
-use crate::tuning::{MOST_PIECES_IN_MISFIT_TRIALS, SLACK};
+use crate::tuning::{MOST_PIECES_IN_MISFIT_TRIALS, SLACK, WORK_PER_SPLIT_ROW};
 
 const QUARTERS: [f64; 4] = [0.0, 90.0, 180.0, 270.0];
 
-pub fn fix(job: &Job<Nests>, item: usize, budget: &mut Budget) -> Fix {
+pub fn fix(job: &Job<Nests>, item: usize, finder: &Finder) -> Fix {
     let mut amendment = Amendment::new(job);
     if fixes::material_mismatch(job, item).is_some() {
         amendment.adopt_material(item);
     }
-    let row = ease_rules(&mut amendment, item).unwrap_or_else(|| offer_larger_stock(&mut amendment, item));
+    let row = ease_rules(&mut amendment, item, finder).unwrap_or_else(|| offer_larger_stock(&mut amendment, item));
     if fixes::ample_extra_stock(&amendment.job, [row])[row] > 0 {
-        let extra = extra_stock(&amendment.job, item, row, budget);
+        let extra = extra_stock(&amendment.job, item, row, &mut finder.budget.borrow_mut());
         amendment.raise_counts(&extra);
     }
     let (mut fix, part) = (amendment.into_fix(), &job.parts[item]);
@@ -37,9 +37,9 @@ pub fn fix(job: &Job<Nests>, item: usize, budget: &mut Budget) -> Fix {
 }
 
 /// Makes the first easing that lets the row onto a sheet, and gives that sheet's row. The mildest come first.
-fn ease_rules(amendment: &mut Amendment<Nests>, item: usize) -> Option<usize> {
+fn ease_rules(amendment: &mut Amendment<Nests>, item: usize, finder: &Finder) -> Option<usize> {
     let (job, quarter) = (&amendment.job, Some(Turning::Only(QUARTERS.into())));
-    let (given, places) = (&job.parts[item].shape, places_for(job, item));
+    let (given, places) = (&job.parts[item].shape, places_for(job, item, finder));
     let easings = [
         (None, false),
         (quarter.clone(), false),
@@ -54,7 +54,7 @@ fn ease_rules(amendment: &mut Amendment<Nests>, item: usize) -> Option<usize> {
         let holder_at = |edge_spacing: Length| {
             let mut places = places.clone();
             places.iter_mut().for_each(|place| place.set_edge_gap(edge_spacing.in_mm()));
-            holder(job, &piece, &places).map(|row| (edge_spacing, row))
+            holder(finder, &piece, &places).map(|row| (edge_spacing, row))
         };
         let found = if lessens_edge { widest_edge(job, holder_at) } else { holder_at(job.rules.edge_spacing) };
         found.map(|(edge_spacing, row)| (turning, edge_spacing, row))
@@ -143,11 +143,12 @@ fn enlarged(job: &Job<Nests>, item: usize, model: &Place) -> [Length; 2] {
 
 /// What a row that is let in needs beyond the counts given: the least, where trials are quick, or else plenty.
 fn extra_stock(job: &Job<Nests>, item: usize, row: usize, budget: &mut Budget) -> Vec<u32> {
-    let problems = Problem::split(job).0;
+    let problems = if budget.is_spent() { Vec::new() } else { Problem::split(job).0 };
+    budget.spend(job.parts.len() * WORK_PER_SPLIT_ROW);
     let Some(problem) = problems.iter().find(|problem| problem.rows().any(|other| other == item)) else {
         return fixes::ample_extra_stock(job, [row]);
     };
-    if budget.is_spent() || u64::from(problem.pieces()) > MOST_PIECES_IN_MISFIT_TRIALS {
+    if u64::from(problem.pieces()) > MOST_PIECES_IN_MISFIT_TRIALS {
         return shortage::ample(problem);
     }
     let search = Search::unattended(job.settings.search_seconds);

@@ -5,6 +5,7 @@ use kerfline_search::{Budget, WORK_PER_SECOND};
 use crate::bounds::Demand;
 use crate::draft::{Drafter, Filled};
 use crate::group::Group;
+use crate::place::Place;
 use crate::plan::Plan;
 use crate::tuning::{MOST_INSERT_SECONDS, MOST_RESTOCK_MISSES};
 
@@ -34,7 +35,7 @@ pub fn end_cheaper(drafter: &Drafter, plan: &mut Plan, stock: &[u32], may_squeez
 /// Whether there is a sheet to end on that is cheaper or smaller than the last.
 pub fn has_cheaper(group: &Group, plan: &Plan) -> bool {
     plan.sheets.last().map(|last| group.place(last)).is_some_and(|last| {
-        let is_cheaper = |place: &crate::place::Place| (place.price, place.area) < (last.price, last.area);
+        let is_cheaper = |place: &Place| (place.price, place.area) < (last.price, last.area);
         !last.is_roll() && group.places.iter().any(|place| place.use_first == last.use_first && is_cheaper(place))
     })
 }

@@ -1,13 +1,13 @@
 //! One problem's search: first plans, then better ones, without common lines and with them.
 
-use kerfline_search::{Progress, Search, WORK_PER_SECOND};
+use kerfline_search::{Progress, Search};
 
 use crate::blocks::{self, Block};
 use crate::effort::Effort;
 use crate::group::Group;
 use crate::plan::{Plan, Score};
 use crate::problem::{Problem, counts};
-use crate::tuning::SMALL_BLOCK;
+use crate::tuning::{SMALL_BLOCK, SPARES_SHARE};
 use crate::{first, improve};
 
 /// A plan for each of a problem's groups.
@@ -59,10 +59,10 @@ impl<'a> Solution<'a> {
         for most in [u32::MAX, SMALL_BLOCK] {
             work += solution.try_blocks(most, search);
         }
-        let own_work = search.seconds * problem.share() * WORK_PER_SECOND;
+        let seconds = search.seconds * problem.share() * if problem.job.rules.fill { 1.0 - SPARES_SHARE } else { 1.0 };
         for (effort, order) in solution.efforts.iter_mut().zip(&problem.orders) {
             let share = f64::from(order.pieces()) / f64::from(problem.pieces());
-            effort.seconds_left = own_work * share / WORK_PER_SECOND;
+            effort.seconds_left = seconds * share;
             effort.charge((work as f64 * share) as u64);
             budget.interruption().into_iter().for_each(|reason| effort.stop(reason));
         }

@@ -12,7 +12,7 @@ use crate::first;
 use crate::group::Group;
 use crate::plan::Plan;
 use crate::problem::{Problem, UNLIMITED, counts};
-use crate::tuning::{FIX_SHARE, LEAST_FIX_SECONDS};
+use crate::tuning::{FIX_SHARE, LEAST_FIX_SECONDS, WORK_PER_TRIAL};
 
 /// The problem's rows that have pieces left. They compete for the same stock, so they share one fix.
 /// `groups` are those without blocks, and `rests` what each has left of its shapes.
@@ -52,14 +52,11 @@ pub fn extra_stock(
         }
         let mut allowance = first::allowance(search.seconds, problem.share(), search.listener);
         let plans = first::plans(groups, &counts(raised), &|_, _| (), &mut allowance);
-        budget.spend(allowance.spent() as usize + TRIAL_WORK);
+        budget.spend(allowance.spent() as usize + WORK_PER_TRIAL);
         allowance.interruption().is_none().then(|| lacking(raised, groups, &plans, budget))
     });
     least.unwrap_or_else(|| ample(problem))
 }
-
-/// Of setting a trial up. It also ends a search whose trials are empty.
-const TRIAL_WORK: usize = 1_000_000;
 
 /// So much more stock that every shape has a row that can't run out.
 pub fn ample(problem: &Problem) -> Vec<u32> {

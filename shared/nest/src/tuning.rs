@@ -5,6 +5,10 @@ pub const SLACK: f64 = 1e-6;
 
 /// What the engine may spend on finding one part a place on a remnant or among defects.
 pub const FIT_SECONDS: f64 = 0.05;
+/// And on all of a job's parts, after which it hurries.
+pub const ALL_FITS_SECONDS: f64 = 1.5;
+/// The steps across such a sheet at which a part's box is tried first.
+pub const CORNER_STEPS: u32 = 4;
 /// How many such sheets it is asked about for one part, largest first.
 pub const MOST_FIT_SEARCHES: usize = 12;
 /// The vertices visited in the search for an angle at which a part fits a rectangle.
@@ -12,7 +16,7 @@ pub const MOST_SWEEP_VERTICES: usize = 200_000;
 pub const LEAST_SWEEP_ANGLES: usize = 90;
 
 /// The first plan may take this share of the budget, or the least time if that is more. Then boxes finish it.
-pub const FIRST_PLAN_SHARE: f64 = 0.6;
+pub const FIRST_PLAN_SHARE: f64 = 0.5;
 pub const LEAST_FIRST_PLAN_SECONDS: f64 = 2.0;
 /// Other styles of first plan are tried until this share of its time is gone.
 pub const STYLES_SHARE: f64 = 0.15;
@@ -22,26 +26,30 @@ pub const MOST_ROOM_TRIALS: usize = 3;
 pub const MOST_ROOM_CHOICES: usize = 6;
 /// The items offered to one sheet. Each that doesn't fit costs a whole search.
 pub const MOST_OFFERED: usize = 120;
+/// The pieces that the engine is asked to place in one go, as it doesn't stop when the time is gone.
+pub const MOST_FILLED_AT_ONCE: u32 = 300;
 /// When stock is short, plans are also tried with up to this many of the largest items put last.
 pub const MOST_PASSED_OVER: usize = 3;
 
-/// A shape gets lattices from this quantity, if it covers this share of a sheet or of the order.
+/// A shape gets lattices from this quantity, if it covers this share of a sheet or of the order, or there are many.
 pub const LEAST_REPEATS: u32 = 4;
+pub const MANY_REPEATS: u32 = 40;
 pub const LEAST_LATTICE_COVER: f64 = 0.2;
 pub const MOST_LATTICE_SHAPES: usize = 60;
 pub const MOST_LATTICE_ANGLES: usize = 4;
 /// The bands in which a part's left and right sides are held.
 pub const MOST_BANDS: usize = 64;
-/// The heights at which a twin is tried beside its part, and at which one row is tried on another.
-pub const TWIN_STEPS: usize = 16;
+/// The heights tried for a twin and the slants tried for rows, and the halvings of the step round the best.
+pub const SCAN_STEPS: usize = 16;
+pub const SCAN_HALVINGS: usize = 6;
+/// The same for the height of one row on another.
 pub const ROW_STEPS: usize = 12;
 pub const ROW_HALVINGS: usize = 14;
 /// The columns or rows that a grid may have before it turns its parts.
 pub const MOST_GRID_SPLITS: usize = 10;
 /// The boxes that one pattern may try on a sheet.
 pub const MOST_SPOTS: usize = 40_000;
-/// The shapes whose lattices are tried as the start of each sheet.
-pub const MOST_SEEDS: usize = 2;
+/// The time for finding lattices.
 pub const LATTICE_SHARE: f64 = 0.1;
 pub const LEAST_LATTICE_SECONDS: f64 = 0.15;
 
@@ -52,6 +60,10 @@ pub const LOT_PIECES: f64 = 90.0;
 pub const LEAST_LOT_SHEETS: f64 = 3.0;
 /// The share of a big order's budget that its lots get. The rest goes to its emptiest sheets.
 pub const LOTS_SHARE: f64 = 0.8;
+pub const MOST_LOT_PIECES: f64 = 500.0;
+/// A lot gets this much of the time that its pieces are due, as its last sheet and the odd pieces come round again.
+pub const LOT_KEPT: f64 = 0.6;
+pub const ROLL_LOT_KEPT: f64 = 0.8;
 
 /// Blocks with common lines: the size of the small ones, and the most whose true outlines the engine is given.
 pub const SMALL_BLOCK: u32 = 4;
@@ -71,9 +83,19 @@ pub const MOST_PIECES_IN_MISFIT_TRIALS: u64 = 200;
 /// Work, in about nanoseconds.
 pub const WORK_PER_BAND: usize = 8;
 pub const WORK_PER_BOX: usize = 25;
+pub const WORK_PER_FIT_VERTEX: usize = 1000;
+/// Of setting up a trial of more stock.
+pub const WORK_PER_TRIAL: usize = 1_000_000;
 pub const WORK_PER_ITEM: usize = 5;
 pub const WORK_PER_OFFSET_VERTEX: usize = 4000;
 
+/// Shares of the time that is left: for tightening before a cheaper last sheet is tried, and for that trial.
+pub const BEFORE_RESTOCK_SHARE: f64 = 0.55;
+pub const RESTOCK_SHARE: f64 = 0.4;
+/// The same when stock is short: for tightening with borrowed sheets, for pushing in each priority, and for a draft.
+pub const BORROWING_SHARE: f64 = 0.5;
+pub const SQUEEZE_SHARE: f64 = 0.6;
+pub const DRAFT_SHARE: f64 = 0.1;
 /// The most that one try at squeezing parts in may take, so that a small job ends soon.
 pub const MOST_INSERT_SECONDS: f64 = 0.7;
 /// Cheaper sheets for the end of a plan are given up after this many failures.
@@ -83,3 +105,4 @@ pub const MOST_PIECES_TIGHTENED: usize = 1000;
 /// A big order's emptiest sheets are tightened in windows of about this many pieces and seconds.
 pub const WINDOW_PIECES: usize = 120;
 pub const WINDOW_SECONDS: f64 = 4.0;
+pub const WORK_PER_SPLIT_ROW: usize = 50_000;

@@ -4,7 +4,8 @@ use kerfline_geometry::{Point, Rect, Vec2};
 use kerfline_model::nest::Pose;
 use kerfline_search::Budget;
 
-use super::{Lattice, Steps};
+use super::Lattice;
+use crate::engine::Sheet;
 use crate::fit::Lie;
 use crate::group::Group;
 use crate::place::Place;
@@ -13,8 +14,17 @@ use crate::tuning::{MOST_GRID_SPLITS, MOST_LATTICE_ANGLES, MOST_SPOTS, SLACK, WO
 /// A lie and the box that it takes.
 type Spot<'a> = (&'a Lie, Rect);
 
-/// Up to `most` copies of a shape, from `start` along x.
-pub fn lay(group: &Group, item: usize, place: &Place, start: f64, most: u32, budget: &mut Budget) -> Vec<Pose> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    /// The pattern that holds most.
+    Fullest,
+    /// The densest, which may hold more once its ragged edges are filled.
+    Densest,
+}
+
+/// Up to `most` copies of a shape, beyond the parts that a sheet has.
+pub fn lay(group: &Group, item: usize, sheet: &Sheet, most: u32, choice: Choice, budget: &mut Budget) -> Vec<Pose> {
+    let (place, start) = (group.place(sheet), group.free_from(sheet));
     let (outline, gap) = (&group.shapes[item].outline, group.gap);
     let lies = distinct_boxes(&outline.lies, place);
     let window = window(&outline.lies[0], Rect { x0: start, ..place.inner }, most, gap);
@@ -34,7 +44,11 @@ pub fn lay(group: &Group, item: usize, place: &Place, start: f64, most: u32, bud
             best = (reach, spots.iter().map(|(lie, bounds)| lie.pose(item, bounds.origin())).collect());
         }
     };
-    let grids: Vec<Lattice> = lies.iter().map(|&lie| Lattice::grid(lie, gap)).collect();
+    let lattices = &group.items[item].lattices;
+    let least = lattices.iter().map(Lattice::area_per_part).fold(f64::MAX, f64::min);
+    let is_chosen = |lattice: &&Lattice| choice == Choice::Fullest || lattice.area_per_part() <= least * (1.0 + SLACK);
+    let grids: Vec<Lattice> =
+        lies.iter().filter(|_| choice == Choice::Fullest).map(|&lie| Lattice::grid(lie, gap)).collect();
     grids.iter().for_each(|grid| consider(grid.spots(window, Vec2::ZERO)));
     let pairs = grids.iter().enumerate().flat_map(|(index, a)| grids.iter().skip(index + 1).map(move |b| (a, b)));
     for (first, second) in pairs.take(2).flat_map(|(a, b)| [(a, b), (b, a)]) {
@@ -43,8 +57,8 @@ pub fn lay(group: &Group, item: usize, place: &Place, start: f64, most: u32, bud
         }
     }
     let discs = outline.piece.region.outline.as_circle().map(|_| staggered(outline.lies[0], window, gap));
-    for lattice in group.items[item].lattices.iter().chain(discs.iter().flatten()) {
-        lattice.phases().for_each(|phase| consider(lattice.spots(window, phase)));
+    for lattice in lattices.iter().filter(is_chosen).chain(discs.iter().flatten()) {
+        lattice.phases().into_iter().for_each(|phase| consider(lattice.spots(window, phase)));
     }
     best.1
 }
@@ -74,7 +88,7 @@ fn window(lie: &Lie, free: Rect, copies: u32, gap: f64) -> Rect {
 /// Windows for some columns or rows of a grid, each with the rest.
 fn splits(grid: &Lattice, window: Rect, gap: f64) -> impl Iterator<Item = [Rect; 2]> {
     let halves = move |count: usize| {
-        let (x, y) = (window.x0 + count as f64 * grid.steps.rise, window.y0 + count as f64 * grid.steps.pitch);
+        let (x, y) = (window.x0 + count as f64 * grid.across.x, window.y0 + count as f64 * grid.along.y);
         let columns = (x < window.x1).then_some([Rect { x1: x - gap, ..window }, Rect { x0: x, ..window }]);
         let rows = (y < window.y1).then_some([Rect { y1: y - gap, ..window }, Rect { y0: y, ..window }]);
         columns.into_iter().chain(rows)
@@ -84,68 +98,68 @@ fn splits(grid: &Lattice, window: Rect, gap: f64) -> impl Iterator<Item = [Rect;
 
 /// Rows of discs, each in the hollows of the last: as close as they go, and spread out to fill the window's side.
 fn staggered(lie: Lie, window: Rect, gap: f64) -> Vec<Lattice> {
-    let apart = lie.bounds.width() + gap;
-    let mut lattices = Vec::new();
-    for (side, is_upright) in [(window.width(), false), (window.height(), true)] {
-        let span = side - lie.bounds.width();
+    let (apart, mut lattices) = (lie.bounds.width() + gap, Vec::new());
+    let (x, y) = (Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0));
+    for (side, along, across) in [(window.width(), x, y), (window.height(), y, x)] {
+        let span = (side - lie.bounds.width()).max(0.0);
+        let to_next =
+            |shift: f64| along * shift + across * (apart * apart - shift * shift).max(0.0).sqrt().max(apart / 2.0);
         let halves = (2.0 * span / apart + SLACK).floor();
         let spread = [halves, halves - 1.0, halves - 2.0].into_iter().filter(|halves| *halves >= 1.0);
-        for shift in [(apart / 2.0).min(span.max(0.0))].into_iter().chain(spread.map(|halves| span / halves)) {
-            let rise = (apart * apart - shift * shift).max(0.0).sqrt().max(apart / 2.0);
-            // In a window too narrow for two, the pitch puts each row's second disc outside it.
-            let pitch = (2.0 * shift).max(if shift < apart / 2.0 - SLACK { apart + shift } else { apart });
-            let steps = Steps { pitch, shift, rise };
-            lattices.push(if shift < apart / 2.0 - SLACK {
-                zigzag(lie, steps, is_upright)
-            } else {
-                Lattice::single(lie, steps, is_upright)
+        for shift in [apart / 2.0].into_iter().chain(spread.map(|halves| span / halves)) {
+            lattices.push(Lattice::single(lie, along * (2.0 * shift), to_next(shift)));
+        }
+        if halves == 0.0 {
+            // They go from side to side, and each row's second lies outside the window.
+            lattices.push(Lattice {
+                members: vec![(lie, Vec2::ZERO), (lie, to_next(span))],
+                along: along * (3.0 * apart),
+                across: across * (2.0 * to_next(span).dot(across)),
             });
         }
     }
     lattices
 }
 
-/// Discs that go from side to side of a narrow window.
-fn zigzag(lie: Lie, steps: Steps, is_upright: bool) -> Lattice {
-    let second = if is_upright { Vec2::new(steps.rise, steps.shift) } else { Vec2::new(steps.shift, steps.rise) };
-    let steps = Steps { pitch: 2.0 * steps.pitch, shift: 0.0, rise: 2.0 * steps.rise };
-    Lattice { members: vec![(lie, Vec2::ZERO), (lie, second)], steps, is_upright }
-}
-
 impl Lattice {
-    /// From x and y to along and across its rows, or back.
-    fn swapped(&self, vector: Vec2) -> Vec2 {
-        if self.is_upright { Vec2::new(vector.y, vector.x) } else { vector }
-    }
-
-    /// Moves, along and across its rows, that put a member against each of the window's near sides.
-    fn phases(&self) -> impl Iterator<Item = Vec2> {
-        let corners = || self.members.iter().map(|(_, corner)| self.swapped(*corner));
-        let rows = if self.steps.shift == 0.0 { 1 } else { 2 };
-        let alongs = move || {
-            corners().flat_map(move |corner| (0..rows).map(move |row| corner.x + f64::from(row) * self.steps.shift))
-        };
-        corners().flat_map(move |across| alongs().map(move |along| -Vec2::new(along, across.y)))
+    /// Moves that put a member against each of the window's near sides.
+    fn phases(&self) -> Vec<Vec2> {
+        let is_slanting = |step: &Vec2| step.x.abs().min(step.y.abs()) > SLACK;
+        let steps = [Vec2::ZERO].into_iter().chain([self.along, self.across].into_iter().filter(is_slanting));
+        let corners: Vec<Vec2> = steps.flat_map(|step| self.members.iter().map(move |(_, at)| *at + step)).collect();
+        let ys = &corners[..if self.along.y.abs() > SLACK { corners.len() } else { self.members.len() }];
+        let xs = &corners[..if self.along.x.abs() > SLACK { corners.len() } else { self.members.len() }];
+        xs.iter().flat_map(|left| ys.iter().map(|bottom| -Vec2::new(left.x, bottom.y))).collect()
     }
 
     fn spots(&self, window: Rect, phase: Vec2) -> Vec<Spot<'_>> {
-        let Steps { pitch, shift, rise } = self.steps;
-        let mut spots = Vec::new();
+        let (along, across, mut spots) = (self.along, self.across, Vec::new());
         for (lie, corner) in &self.members {
-            let (first, size) = (self.swapped(*corner) + phase, lie.bounds.size());
-            let room = self.swapped((window.size() - size).to_vec2());
-            // The whole steps that keep a coordinate between 0 and `most`.
-            let within = |from: f64, step: f64, most: f64| {
-                ((-from - SLACK) / step).ceil() as i64..=((most - from + SLACK) / step).floor() as i64
-            };
+            let (first, size) = (*corner + phase, lie.bounds.size());
+            let room = (window.size() - size).to_vec2();
+            if room.x.min(room.y) < -SLACK {
+                continue;
+            }
+            let corners = [Vec2::ZERO, Vec2::new(room.x, 0.0), Vec2::new(0.0, room.y), room];
+            let rows = corners.map(|corner| along.cross(corner - first) / along.cross(across));
+            let [low, high] = [f64::min, f64::max].map(|pick| rows.into_iter().fold(rows[0], pick));
             let row = |row: i64| {
-                let start = first + Vec2::new(shift, rise) * row as f64;
-                within(start.x, pitch, room.x).map(move |index| start + Vec2::new(pitch * index as f64, 0.0))
+                let start = first + across * row as f64;
+                let (xs, ys) = (steps_within(start.x, along.x, room.x), steps_within(start.y, along.y, room.y));
+                (xs.0.max(ys.0)..=xs.1.min(ys.1)).map(move |index| start + along * index as f64)
             };
-            let corners = within(first.y, rise, room.y).take(MOST_SPOTS).flat_map(row).take(MOST_SPOTS);
-            let spot = |at: Vec2| Rect::from_origin_size(Point::new(window.x0, window.y0) + self.swapped(at), size);
-            spots.extend(corners.map(|at| (lie, spot(at))));
+            let corners = (low.floor() as i64..=high.ceil() as i64).take(MOST_SPOTS).flat_map(row).take(MOST_SPOTS);
+            spots.extend(corners.map(|at| (lie, Rect::from_origin_size(Point::new(window.x0, window.y0) + at, size))));
         }
         spots
     }
+}
+
+/// The first and last whole step that keep a coordinate between 0 and `most`.
+fn steps_within(from: f64, step: f64, most: f64) -> (i64, i64) {
+    if step == 0.0 {
+        return if (-SLACK..=most + SLACK).contains(&from) { (i64::MIN, i64::MAX) } else { (1, 0) };
+    }
+    let (a, b) = ((-SLACK - from) / step, (most + SLACK - from) / step);
+    (a.min(b).ceil() as i64, a.max(b).floor() as i64)
 }

@@ -1,6 +1,7 @@
 //! A part's left and right sides, which tell how near another can slide along a row.
 
-use kerfline_geometry::{Affine, Path, Point, Region, Segment, offset_regions};
+use kerfline_geometry::{Path, Point, Region, Segment, offset_regions};
+use kerfline_model::nest::Pose;
 
 use crate::tuning::MOST_BANDS;
 
@@ -27,6 +28,8 @@ pub struct Profile {
     bands: Vec<Band>,
     pub bottom: f64,
     pub top: f64,
+    pub degrees: f64,
+    pub mirrored: bool,
 }
 
 /// A polygon that holds an outline grown by `margin`, and is exact on its straight edges.
@@ -46,7 +49,8 @@ pub fn surround(outline: &Path, margin: f64) -> Option<Vec<Point>> {
 }
 
 impl Profile {
-    pub fn new(polygon: &[Point], motion: Affine) -> Profile {
+    pub fn new(polygon: &[Point], degrees: f64, mirrored: bool) -> Profile {
+        let motion = Pose { item: 0, at: Point::ZERO, degrees, mirrored }.motion();
         let corners: Vec<Point> = polygon.iter().map(|&corner| motion * corner).collect();
         let heights = band_heights(&corners);
         let empty = |pair: &[f64]| Band { heights: [pair[0], pair[1]], left: [f64::MAX; 2], right: [f64::MIN; 2] };
@@ -65,7 +69,7 @@ impl Profile {
             (band.left, band.right) = (band.left.map(|x| x + left.min(0.0)), band.right.map(|x| x + right.max(0.0)));
         }
         let [bottom, top] = [heights.first(), heights.last()].map(|height| height.copied().unwrap_or(0.0));
-        Profile { bands, bottom, top }
+        Profile { bands, bottom, top, degrees, mirrored }
     }
 
     pub fn band_count(&self) -> usize {
