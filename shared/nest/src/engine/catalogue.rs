@@ -66,6 +66,12 @@ impl Catalogue {
         })
     }
 
+    /// The work of preparing a form at one detail.
+    pub fn preparation_work(&self, form: usize) -> usize {
+        let contours = self.forms[form].0.regions.iter().flat_map(Region::contours);
+        WORK_PER_FORM + WORK_PER_VERTEX * contours.map(|contour| contour.vertices.len()).sum::<usize>()
+    }
+
     pub fn obstacles(&self, room: usize, detail: Detail) -> &[Obstacle] {
         let (room, made) = &self.rooms[room];
         made[detail as usize].get_or_init(|| {
@@ -132,8 +138,23 @@ impl Variants {
         Arc::new(shape)
     }
 
+    /// A few shapes that fit the frame, and at least one if there is any.
+    pub fn fitting_shapes(&self, frame: Rect, work: &mut usize) -> Vec<Arc<Shape>> {
+        let count = self.turns.len();
+        *work += WORK_PER_OCTAGONS * count;
+        let is_square = |turn: &usize| self.turns[*turn].degrees % 90.0 == 0.0;
+        let turns = (0..count).filter(is_square).chain((0..count).filter(|turn| !is_square(turn)));
+        let fits = |shape: &Arc<Shape>| shape.range_in(frame).is_some();
+        let listed: Vec<_> =
+            turns.map(|turn| self.shape(turn, work).into_owned()).filter(fits).take(CORNER_TURNS).collect();
+        if !listed.is_empty() || !self.turns_freely {
+            return listed;
+        }
+        Some(self.shape_at(self.roomiest_turn(frame, work), work)).into_iter().filter(fits).collect()
+    }
+
     /// For a form that turns freely, the turn at which it has most to spare in the frame, or sticks out least.
-    pub fn roomiest_turn(&self, frame: Rect, work: &mut usize) -> Turn {
+    fn roomiest_turn(&self, frame: Rect, work: &mut usize) -> Turn {
         let mut excess = |degrees: f64| {
             *work += 4 * self.template.reach_work() + WORK_PER_SHAPE;
             let along = (rotation(-degrees) * Point::new(1.0, 0.0)).to_vec2();

@@ -1,7 +1,5 @@
 //! Puts one more part on a sheet without moving any other, as far to the left as it can.
 
-use std::sync::Arc;
-
 use kerfline_geometry::{Point, Rect, Vec2};
 use kerfline_search::Budget;
 
@@ -64,7 +62,7 @@ fn at_a_corner(layout: &Layout, variants: &Variants, placer: &mut Placer) -> Opt
     }
     corners.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut best = None;
-    for shape in fitting_shapes(variants, frame, &mut placer.probe.work) {
+    for shape in variants.fitting_shapes(frame, &mut placer.probe.work) {
         let Some(range) = shape.range_in(frame) else { continue };
         for &(x, y) in &corners {
             let at = clamped(Point::new(x - shape.bounds.x0, y - shape.bounds.y0), range);
@@ -75,20 +73,6 @@ fn at_a_corner(layout: &Layout, variants: &Variants, placer: &mut Placer) -> Opt
         placer.probe.work += WORK_PER_SAMPLE * corners.len() / 2;
     }
     best
-}
-
-/// A few of those that fit the frame, and at least one if there is any.
-fn fitting_shapes(variants: &Variants, frame: Rect, work: &mut usize) -> Vec<Arc<Shape>> {
-    let count = variants.turns.len();
-    let is_square = |turn: &usize| variants.turns[*turn].degrees % 90.0 == 0.0;
-    let turns = (0..count).filter(is_square).chain((0..count).filter(|turn| !is_square(turn)));
-    let fits = |shape: &Arc<Shape>| shape.range_in(frame).is_some();
-    let listed: Vec<_> =
-        turns.map(|turn| variants.shape(turn, work).into_owned()).filter(fits).take(CORNER_TURNS).collect();
-    if !listed.is_empty() || !variants.turns_freely {
-        return listed;
-    }
-    vec![variants.shape_at(variants.roomiest_turn(frame, work), work)]
 }
 
 /// Slides a clear part to the left and down, round whatever it meets, until it touches.

@@ -24,18 +24,27 @@ pub fn along_ways<S: Simd>(simd: S, [x, y]: [f32; 2]) -> f32x8<S> {
     load(simd, &WAYS_X) * x + load(simd, &WAYS_Y) * y
 }
 
-/// A bit for each of the octagons that meets the one with these reaches.
+/// How many octagons one call of `meeting` can answer for.
+pub const GROUP: usize = u64::BITS as usize;
+
+/// The places of those octagons, of a group or less, that meet the one with these reaches.
 #[inline(always)]
-pub fn meeting<S: Simd>(simd: S, octagons: &Octagons, reaches: &Lanes) -> u32 {
-    let mut least = load(simd, &octagons.0[0]) + reaches[0];
-    for (backs, reach) in octagons.0.iter().zip(reaches).skip(1) {
-        least = least.min(load(simd, backs) + *reach);
+pub fn meeting<S: Simd>(simd: S, blocks: &[Octagons], reaches: &Lanes, work: &mut usize) -> Bits {
+    let mut bits = 0;
+    for Octagons(backs) in blocks.iter().rev() {
+        let mut least = [f32x8::splat(simd, 0.0); LANES / 2];
+        for way in 0..LANES / 2 {
+            let back = way + LANES / 2;
+            least[way] = (load(simd, &backs[way]) + reaches[way]).min(load(simd, &backs[back]) + reaches[back]);
+        }
+        bits = bits << LANES | least[0].min(least[1]).min(least[2].min(least[3])).simd_gt(0.0).to_bitmask();
     }
-    least.simd_gt(0.0).to_bitmask() as u32
+    *work += WORK_PER_OCTAGONS * blocks.len();
+    Bits(bits)
 }
 
 /// The places of the bits that are set.
-pub struct Bits(pub u32);
+pub struct Bits(u64);
 
 impl Iterator for Bits {
     type Item = usize;
@@ -55,11 +64,13 @@ pub struct Pair<'a> {
     pub offset: [f32; 2],
     /// They collide when nearer than this.
     pub clearance: f32,
+    /// The offset and the gap in double precision.
+    pub precise: (Vec2, f64),
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Overlap {
-    /// The sum, over pairs of pieces, of the depth times the smaller girth.
+    /// The sum, over pairs of pieces, of the depth times both their bulks.
     pub amount: f32,
     pub deepest: [usize; 2],
 }
@@ -71,26 +82,26 @@ impl Pair<'_> {
         let (mut overlap, mut greatest_depth) = (Overlap::default(), 0.0);
         let shift = along_ways(simd, self.offset);
         let around_other = (load(simd, &self.other.reaches) + shift + self.clearance).to_array();
-        for (block, octagons) in self.own.octagons.iter().enumerate() {
-            *work += WORK_PER_OCTAGONS;
-            for lane in Bits(meeting(simd, octagons, &around_other)) {
-                let own = &self.own.pieces[block * LANES + lane];
+        for (group, blocks) in self.own.octagons.chunks(GROUP / LANES).enumerate() {
+            for place in meeting(simd, blocks, &around_other, work) {
+                let own = &self.own.pieces[group * GROUP + place];
                 let reaches = load(simd, &own.reaches) - shift;
                 let around_own = (reaches + self.clearance).to_array();
                 *work += WORK_PER_PIECE;
-                for (other_block, octagons) in self.other.octagons.iter().enumerate() {
-                    *work += WORK_PER_OCTAGONS;
-                    for other_lane in Bits(meeting(simd, octagons, &around_own)) {
-                        let other = &self.other.pieces[other_block * LANES + other_lane];
+                for (other_group, blocks) in self.other.octagons.chunks(GROUP / LANES).enumerate() {
+                    for other_place in meeting(simd, blocks, &around_own, work) {
+                        let other = &self.other.pieces[other_group * GROUP + other_place];
                         let of_octagons = reaches + load(simd, &other.reaches_back);
                         let depth = self.depth(simd, own, other, of_octagons, work) + self.clearance;
-                        if depth <= 0.0 {
+                        let pieces = [group * GROUP + place, other_group * GROUP + other_place];
+                        let doubt = 2.0 * (self.own.rounding + self.other.rounding);
+                        if depth <= 0.0 || (depth <= doubt && self.only_touch(pieces, work)) {
                             continue;
                         }
-                        overlap.amount += depth * if own.girth < other.girth { own.girth } else { other.girth };
+                        overlap.amount += depth * own.bulk * other.bulk;
                         if depth > greatest_depth {
                             greatest_depth = depth;
-                            overlap.deepest = [block * LANES + lane, other_block * LANES + other_lane];
+                            overlap.deepest = pieces;
                         }
                         if overlap.amount > enough {
                             return overlap;
@@ -100,6 +111,16 @@ impl Pair<'_> {
             }
         }
         overlap
+    }
+
+    /// Settles in double precision what single precision leaves in doubt, so that large parts fit exactly too.
+    #[cold]
+    fn only_touch(&self, pieces: [usize; 2], work: &mut usize) -> bool {
+        let (offset, gap) = self.precise;
+        let motion = self.own.turn.motion().inverse() * self.other.turn.motion().then_translate(offset);
+        let (own, other) = (&self.own.template.pieces[pieces[0]], &self.other.template.pieces[pieces[1]]);
+        *work += WORK_PER_SHAPE + 2 * own.corners.len() * other.corners.len();
+        own.keeps_off(other, motion, gap - TOUCH_MM) || other.keeps_off(own, motion.inverse(), gap - TOUCH_MM)
     }
 
     /// Each piece's edges, with the other piece, its edges, and where it lies.

@@ -122,6 +122,16 @@ impl Placer {
         }
     }
 
+    /// For a part that fits the board at so few turns that samples miss them.
+    pub fn sample_snug(&mut self, layout: &Layout, variants: &Variants, board: usize, list: &mut Shortlist) {
+        let frame = layout.boards[board].frame;
+        for shape in variants.fitting_shapes(frame, &mut self.probe.work) {
+            let Some(at) = shape.range_in(frame).map(|range| range.origin()) else { continue };
+            let reading = self.read(layout, board, &shape, at, f32::INFINITY);
+            list.offer(Spot { place: Place { board, shape, at }, reading });
+        }
+    }
+
     fn place_in_a_hole(&mut self, layout: &Layout, board: usize, shape: &Shape) -> Option<Point> {
         if !self.random.chance(HOLE_SAMPLE_SHARE) {
             return None;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch, prelude::*};
 use kerfline_geometry::{Point, Rect, Vec2};
 
-use super::overlap::{Bits, Pair, along_ways, load, meeting};
+use super::overlap::{GROUP, Pair, along_ways, load, meeting};
 use super::shape::{LANES, Lanes, Octagons, Shape, WAYS};
 use super::tuning::*;
 
@@ -125,9 +125,9 @@ impl Probe {
         self.work += WORK_PER_READING;
         let (mut reading, mut worst_loss) = (Reading::default(), 0.0);
         let reaches = (load(simd, &shape.reaches) + along_ways(simd, [at.x as f32, at.y as f32])).to_array();
-        for (block, octagons) in crowd.octagons.iter().enumerate() {
-            self.work += WORK_PER_OCTAGONS;
-            for other in Bits(meeting(simd, octagons, &reaches)).map(|lane| crowd.members[block * LANES + lane]) {
+        for (group, blocks) in crowd.octagons.chunks(GROUP / LANES).enumerate() {
+            for place in meeting(simd, blocks, &reaches, &mut self.work) {
+                let other = crowd.members[group * GROUP + place];
                 let body = &bodies[other];
                 if other == self.ignored || box_depths(shape, at, body).iter().any(|depth| *depth <= TOUCH_MM) {
                     continue;
@@ -171,13 +171,13 @@ impl Probe {
         near.clear();
         let reaches = WAYS.map(|way| (way.dot(centre.to_vec2()) + radius) as f32);
         dispatch!(self.level, simd => {
-            for (block, octagons) in crowd.octagons.iter().enumerate() {
-                for lane in Bits(meeting(simd, octagons, &reaches)) {
-                    near.push(crowd.members[block * LANES + lane], &octagons.get(lane));
+            for (group, blocks) in crowd.octagons.chunks(GROUP / LANES).enumerate() {
+                for place in meeting(simd, blocks, &reaches, &mut self.work) {
+                    near.push(crowd.members[group * GROUP + place], &blocks[place / LANES].get(place % LANES));
                 }
             }
         });
-        self.work += WORK_PER_OCTAGONS * (crowd.octagons.len() + 3 * near.members.len());
+        self.work += WORK_PER_BODY * near.members.len();
     }
 }
 
@@ -185,7 +185,7 @@ impl Probe {
 fn pair<'a>(shape: &'a Shape, at: Point, body: &'a Body) -> Pair<'a> {
     let offset = [(body.at.x - at.x) as f32, (body.at.y - at.y) as f32];
     let clearance = (body.gap - TOUCH_MM) as f32 + shape.rounding + body.shape.rounding;
-    Pair { own: shape, other: &body.shape, offset, clearance }
+    Pair { own: shape, other: &body.shape, offset, clearance, precise: (body.at - at, body.gap) }
 }
 
 /// How far the shape must move left, down, right or up for the true boxes to keep the gap. These are in double

@@ -68,7 +68,7 @@ impl<'a> Separation<'a> {
                 }
             }
             let loss: f32 = self.collisions().map(|(.., loss)| loss).sum();
-            budget.spend(WORK_PER_BODY * self.links.len());
+            budget.spend(self.links.iter().map(|links| WORK_PER_BODY + WORK_PER_LINK * links.len()).sum());
             if loss == 0.0 {
                 return Outcome::Clear;
             }
@@ -148,10 +148,12 @@ impl<'a> Separation<'a> {
         self.measure(index, placer, |_| true);
     }
 
-    /// Adds a part where it overlaps least. False if it fits in no frame.
-    pub fn add(&mut self, form: usize, placer: &mut Placer) -> bool {
+    /// Adds a part where it overlaps least. False if it fits in no frame, or the search is interrupted.
+    pub fn add(&mut self, form: usize, placer: &mut Placer, budget: &mut Budget) -> bool {
         placer.start(None);
-        let Some(spot) = self.search(form, None, placer) else { return false };
+        let spot = self.search(form, None, placer);
+        placer.charge(budget);
+        let Some(spot) = spot.filter(|_| budget.interruption().is_none()) else { return false };
         let index = self.layout.add(form, spot.place);
         self.links.push(Vec::new());
         self.measure(index, placer, |_| true);
@@ -189,6 +191,9 @@ impl<'a> Separation<'a> {
             let board = placer.random.below(layout.boards.len());
             placer.sample(layout, variants, board, layout.boards[board].frame, &mut list);
             samples -= 1;
+        }
+        if list.spots.is_empty() {
+            (0..layout.boards.len()).for_each(|board| placer.sample_snug(layout, variants, board, &mut list));
         }
         placer.refine(layout, list, variants.turns_freely)
     }

@@ -71,7 +71,7 @@ pub struct Piece {
     pub reaches_back: Lanes,
     pub edges: std::ops::Range<usize>,
     pub centre: [f32; 2],
-    pub girth: f32,
+    pub bulk: f32,
 }
 
 /// All its points are measured from the template's centre.
@@ -94,6 +94,12 @@ impl Shape {
         let mut shape = Shape::quick(template, turn);
         let back = turn.motion().inverse();
         shape.set_reaches(WAYS.map(|way| template.reach((back * way.to_point()).to_vec2())));
+        // No piece need reach past the true outline, so a curve touches a straight edge exactly in these directions.
+        for (index, piece) in shape.pieces.iter_mut().enumerate() {
+            piece.reaches = from_fn(|way| piece.reaches[way].min(shape.reaches[way]));
+            piece.reaches_back = from_fn(|way| piece.reaches[way ^ 4]);
+            shape.octagons[index / LANES].set(index % LANES, &piece.reaches);
+        }
         shape
     }
 
@@ -116,14 +122,14 @@ impl Shape {
         let mut whole = [f64::MIN; LANES];
         for convex in &template.pieces {
             let corners = convex.corners.iter().map(|&(at, normal)| (turned(at), turned(normal)));
-            let reaches = shape.add_piece(corners, convex.girth);
+            let reaches = shape.add_piece(corners, convex.bulk);
             whole = from_fn(|way| farther(whole[way], reaches[way]));
         }
         shape.set_reaches(whole);
         shape
     }
 
-    fn add_piece(&mut self, corners: impl ExactSizeIterator<Item = (Vec2, Vec2)>, girth: f64) -> [f64; LANES] {
+    fn add_piece(&mut self, corners: impl ExactSizeIterator<Item = (Vec2, Vec2)>, bulk: f64) -> [f64; LANES] {
         let (start, count) = (self.edges.len(), corners.len());
         let (mut reaches, mut sum, mut edges) = ([f64::MIN; LANES], Vec2::ZERO, Edges::default());
         for (index, (at, normal)) in corners.enumerate() {
@@ -145,7 +151,7 @@ impl Shape {
             reaches_back: from_fn(|way| single[way ^ 4]),
             edges: start..self.edges.len(),
             centre: [sum.x, sum.y].map(|total| (total / count as f64) as f32),
-            girth: girth as f32,
+            bulk: bulk as f32,
         });
         reaches
     }

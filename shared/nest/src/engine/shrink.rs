@@ -94,7 +94,7 @@ impl<'a> Shrinker<'a> {
 
     pub fn run(&mut self, budget: &mut Budget) {
         while !budget.is_spent() && !self.is_unbeatable() {
-            let attempt = self.attempt.take().or_else(|| self.next_attempt());
+            let attempt = self.attempt.take().or_else(|| self.next_attempt(budget));
             budget.spend(3 * self.best.layout.copy_work());
             self.placer.charge(budget);
             let Some(mut attempt) = attempt else {
@@ -116,11 +116,11 @@ impl<'a> Shrinker<'a> {
 
     fn succeed(&mut self, layout: Layout<'a>) {
         let solution = Solution::new(layout);
-        let (growth, most) = match self.tactic {
-            Tactic::Squeeze => (SQUEEZE_GROWTH, FIRST_SHRINK),
-            _ => (SHRINK_GROWTH, FIRST_SHRINK),
+        let (growth, least) = match self.tactic {
+            Tactic::Squeeze => (SQUEEZE_GROWTH, LEAST_SQUEEZE),
+            Tactic::Explore | Tactic::DropSheet => (SHRINK_GROWTH, LEAST_SHRINK),
         };
-        self.step = (self.step * growth).min(most);
+        self.step = (self.step * growth).min(FIRST_SHRINK).max(least);
         if solution.score < self.best.score {
             self.adopt(&solution);
         }
@@ -129,7 +129,10 @@ impl<'a> Shrinker<'a> {
     fn fail(&mut self, tangle: Option<Tangle<'a>>) {
         match self.tactic {
             Tactic::Squeeze => self.step = (self.step * SQUEEZE_DECAY).max(LEAST_SQUEEZE),
-            Tactic::Explore if self.step > LEAST_SHRINK => self.step = (self.step / 2.0).max(LEAST_SHRINK),
+            Tactic::Explore if self.step > LEAST_SHRINK => {
+                self.step = (self.step / 2.0).max(LEAST_SHRINK);
+                self.attempt = tangle.map(|tangle| self.eased(tangle));
+            }
             Tactic::Explore | Tactic::DropSheet => {
                 self.dead_ends.extend(tangle);
                 self.dead_ends.sort_by(|a, b| a.loss.total_cmp(&b.loss));
@@ -138,9 +141,17 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    fn next_attempt(&mut self) -> Option<Separation<'a>> {
+    /// Goes on from a dead end, with half of the room given back.
+    fn eased(&self, mut tangle: Tangle<'a>) -> Separation<'a> {
+        if let Some(last) = tangle.layout.boards.last_mut() {
+            last.frame.x1 = last.frame.x1.midpoint(self.best.score.1);
+        }
+        Separation::resume(tangle)
+    }
+
+    fn next_attempt(&mut self, budget: &mut Budget) -> Option<Separation<'a>> {
         if self.dead_ends.is_empty() {
-            return if self.tactic == Tactic::DropSheet { self.without_last_sheet() } else { self.shortened() };
+            return if self.tactic == Tactic::DropSheet { self.without_last_sheet(budget) } else { self.shortened() };
         }
         let [first, second] = [(); 2].map(|()| self.placer.random.below(self.dead_ends.len()));
         let mut attempt = Separation::resume(self.dead_ends[first.min(second)].clone());
@@ -178,14 +189,18 @@ impl<'a> Shrinker<'a> {
         too_long.into_iter().all(|index| attempt.relocate(index, false, &mut self.placer)).then_some(attempt)
     }
 
-    fn without_last_sheet(&mut self) -> Option<Separation<'a>> {
+    fn without_last_sheet(&mut self, budget: &mut Budget) -> Option<Separation<'a>> {
         let (last, mut layout) = (self.best.score.0 - 1, self.best.layout.clone());
         let mut homeless: Vec<_> = layout.bodies.extract_if(.., |body| body.board == last).collect();
         homeless.sort_by(|a, b| b.shape.size.total_cmp(&a.shape.size));
         layout.boards.pop();
         layout.reindex();
         let mut attempt = Separation::new(layout);
-        homeless.iter().filter_map(|body| body.form).all(|form| attempt.add(form, &mut self.placer)).then_some(attempt)
+        homeless
+            .iter()
+            .filter_map(|body| body.form)
+            .all(|form| attempt.add(form, &mut self.placer, budget))
+            .then_some(attempt)
     }
 
     /// Slides the last sheet's parts to the left until they touch.

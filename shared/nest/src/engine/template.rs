@@ -16,7 +16,8 @@ pub enum Detail {
 pub struct Convex {
     /// Counter-clockwise, each with the outward normal of the edge that starts there.
     pub corners: Vec<(Vec2, Vec2)>,
-    pub girth: f64,
+    /// The fourth root of its area.
+    pub bulk: f64,
 }
 
 /// An arc that bulges outward.
@@ -111,8 +112,14 @@ fn bulges(outline: &Path) -> impl Iterator<Item = Bulge> {
 }
 
 impl Convex {
+    /// Whether all of `other`, which `motion` brings into this frame, lies `gap` beyond one edge.
+    pub fn keeps_off(&self, other: &Convex, motion: Affine, gap: f64) -> bool {
+        let corners = || other.corners.iter().map(|(corner, _)| (motion * corner.to_point()).to_vec2());
+        self.corners.iter().any(|&(start, normal)| corners().all(|corner| normal.dot(corner - start) >= gap))
+    }
+
     fn new(ring: &[Point]) -> Convex {
         let corner = |(from, to): (Point, Point)| (from.to_vec2(), (from - to).turn_90() / (from - to).hypot2().sqrt());
-        Convex { corners: edges(ring).map(corner).collect(), girth: area(ring).max(f64::EPSILON).sqrt() }
+        Convex { corners: edges(ring).map(corner).collect(), bulk: area(ring).max(f64::EPSILON).sqrt().sqrt() }
     }
 }

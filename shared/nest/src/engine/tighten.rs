@@ -1,5 +1,7 @@
 //! Runs two lines of search side by side, in short heats after which both go on from the better layout.
 
+use std::collections::BTreeSet;
+
 use kerfline_model::report::Stopped;
 use kerfline_search::{Budget, Search, WORK_PER_SECOND};
 
@@ -32,8 +34,26 @@ impl<'a> Tightening<'a> {
             Stopped::Settled => whole.min((self.spent as f64 / EXPLORING_SHARE) as u64),
             _ => return (sheets, explored),
         };
+        let mut budget = Budget::new(end.saturating_sub(self.spent) as f64 / WORK_PER_SECOND, self.search.listener);
+        if !self.prepare_fine_forms(&sheets, &mut budget) {
+            return (sheets, budget.interruption().unwrap_or(explored));
+        }
         let (sheets, squeezed) = self.stage(&sheets, Detail::Fine, end);
         (sheets, if matches!(squeezed, Stopped::Budget | Stopped::Settled) { explored } else { squeezed })
+    }
+
+    /// False if the budget ends first.
+    fn prepare_fine_forms(&mut self, sheets: &[Sheet], budget: &mut Budget) -> bool {
+        let forms: BTreeSet<usize> = sheets.iter().flat_map(|sheet| &sheet.poses).map(|pose| pose.item).collect();
+        for form in forms {
+            budget.spend(self.catalogue.preparation_work(form));
+            if budget.is_spent() {
+                return false;
+            }
+            self.catalogue.variants(form, Detail::Fine);
+        }
+        self.spent += budget.spent();
+        true
     }
 
     /// Explores with coarse outlines, or squeezes with fine ones, until the work spent reaches `end`.

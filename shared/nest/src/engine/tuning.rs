@@ -6,45 +6,45 @@ pub const TOUCH_MM: f64 = 0.0005;
 /// A bound on the error of a single-precision depth, for each mm of the two parts' radii.
 pub const ROUNDING_PER_MM: f64 = 4e-7;
 /// The share of a part's area that simplifying its outline may add, and the most corners that it may leave.
-pub const COARSE_AREA_SHARE: f64 = 0.008;
+pub const COARSE_AREA_SHARE: f64 = 0.01;
 pub const COARSE_CORNERS: usize = 200;
-pub const FINE_AREA_SHARE: f64 = 0.0008;
+pub const FINE_AREA_SHARE: f64 = 0.0005;
 pub const FINE_CORNERS: usize = 600;
 /// About 150 MB of turned shapes for each detail.
 pub const MOST_KEPT_EDGE_BLOCKS: usize = 500_000;
 /// The turns that are sampled where any is allowed.
 pub const ALIGNED_EDGES: usize = 4;
-pub const STEPS_PER_QUARTER_TURN: usize = 4;
+pub const STEPS_PER_QUARTER_TURN: usize = 2;
 pub const DIPS_REFINED: usize = 6;
 /// Up to this many bodies, scanning all is quicker than gathering the near ones.
-pub const SMALL_CROWD: usize = 40;
+pub const SMALL_CROWD: usize = 64;
 /// In radii, how far a part may move before its neighbours are gathered again.
 pub const VICINITY_LEEWAY: f64 = 0.8;
 
 // Placing one part. Steps and distances are shares of its size.
 /// The faintest collision counts as this much overlap, so that fewer collisions are better.
-pub const LEAST_OVERLAP_SHARE: f64 = 0.001;
-pub const WIDE_SAMPLES: usize = 40;
+pub const LEAST_OVERLAP_SHARE: f64 = 0.002;
+pub const WIDE_SAMPLES: usize = 25;
 pub const NEAR_SAMPLES: usize = 15;
 pub const NEWCOMER_SAMPLES: usize = 400;
 pub const NEAR_SAMPLE_REACH: f64 = 0.5;
-pub const SAME_TURN_SHARE: f64 = 0.3;
+pub const SAME_TURN_SHARE: f64 = 0.15;
 pub const HOLE_SAMPLE_SHARE: f64 = 0.25;
-pub const SAMPLE_OVERHANG: f64 = 0.15;
-pub const SHORTLIST_LENGTH: usize = 3;
+pub const SAMPLE_OVERHANG: f64 = 0.4;
+pub const SHORTLIST_LENGTH: usize = 2;
 pub const ALIKE_SHARE: f64 = 0.1;
 pub const FIRST_PUSHES: usize = 2;
-pub const LATER_PUSHES: usize = 3;
+pub const LATER_PUSHES: usize = 2;
 /// Pushing ends where the loss is this many times the best.
-pub const PUSH_TOLERANCE: f64 = 2.0;
+pub const PUSH_TOLERANCE: f64 = 3.0;
 pub const LEAST_SLIDING_GAIN: f64 = 0.1;
 pub const ROUGH_FIRST_STEP: f64 = 0.2;
 pub const ROUGH_LAST_STEP: f64 = 0.03;
 pub const FINE_FIRST_STEP: f64 = 0.02;
-pub const FINE_LAST_STEP: f64 = 0.002;
+pub const FINE_LAST_STEP: f64 = 0.01;
 pub const STEP_GROWTH: f64 = 1.1;
-pub const STEP_DECAY: f64 = 0.65;
-pub const STEP_DECAY_TURNING: f64 = 0.75;
+pub const STEP_DECAY: f64 = 0.55;
+pub const STEP_DECAY_TURNING: f64 = 0.7;
 pub const DEGREES_PER_STEP: f64 = 60.0;
 pub const MOST_DESCENT_STEPS: usize = 100;
 
@@ -64,25 +64,25 @@ pub const SLIDE_FIRST_STEP: f64 = 0.25;
 pub const SLIDE_LAST_STEP: f64 = 0.005;
 
 // Separating. Patience is in rounds.
-pub const LEAST_WEIGHT_GROWTH: f64 = 1.2;
-pub const MOST_WEIGHT_GROWTH: f64 = 2.0;
-pub const WEIGHT_DECAY: f64 = 0.95;
-pub const MOST_WEIGHT: f64 = 1e9;
+pub const LEAST_WEIGHT_GROWTH: f64 = 1.15;
+pub const MOST_WEIGHT_GROWTH: f64 = 1.35;
+pub const WEIGHT_DECAY: f64 = 0.997;
+pub const MOST_WEIGHT: f64 = 1e12;
 /// Overlap must fall to this share of the least so far to renew patience.
 pub const REAL_GAIN: f64 = 0.98;
-pub const PATIENCE: usize = 200;
-pub const BOLD_PATIENCE: usize = 60;
-pub const SQUEEZE_PATIENCE: usize = 40;
+pub const PATIENCE: usize = 250;
+pub const BOLD_PATIENCE: usize = 120;
+pub const SQUEEZE_PATIENCE: usize = 60;
 pub const DEAD_ENDS_KEPT: usize = 8;
 /// A part to swap is the largest of this many.
 pub const LARGEST_OF: usize = 3;
 pub const SWAP_TRIES: usize = 20;
 
 // Shrinking, in shares of the length.
-pub const FIRST_SHRINK: f64 = 0.02;
-pub const LEAST_SHRINK: f64 = 0.003;
+pub const FIRST_SHRINK: f64 = 0.03;
+pub const LEAST_SHRINK: f64 = 0.004;
 pub const SHRINK_GROWTH: f64 = 1.0;
-pub const FIRST_SQUEEZE: f64 = 0.001;
+pub const FIRST_SQUEEZE: f64 = 0.0006;
 pub const LEAST_SQUEEZE: f64 = 0.00002;
 pub const SQUEEZE_GROWTH: f64 = 1.3;
 pub const SQUEEZE_DECAY: f64 = 0.7;
@@ -96,7 +96,7 @@ pub const SNAPPING_SHARE: f64 = 0.01;
 /// share of what is free on the others.
 pub const DROPPING_FROM: f64 = 0.05;
 pub const DROPPING_SHARE_OF_FREE: f64 = 0.5;
-pub const HEAT_WORK: usize = 20_000_000;
+pub const HEAT_WORK: usize = 10_000_000;
 pub const WORK_BETWEEN_REPORTS: usize = 250_000_000;
 /// A search has settled after this much work without gain, times the square of the number of parts.
 pub const SETTLING_WORK: usize = 25_000_000;
@@ -104,14 +104,17 @@ pub const SETTLING_WORK: usize = 25_000_000;
 // Work, in nanoseconds measured on an AMD EPYC with AVX2.
 pub const WORK_PER_READING: usize = 50;
 pub const WORK_PER_NEIGHBOUR: usize = 30;
-pub const WORK_PER_OCTAGONS: usize = 6;
+pub const WORK_PER_OCTAGONS: usize = 5;
 pub const WORK_PER_PIECE: usize = 10;
 pub const WORK_PER_DEPTH: usize = 30;
 pub const WORK_PER_EDGES: usize = 8;
 pub const WORK_PER_PUSH: usize = 60;
 pub const WORK_PER_SAMPLE: usize = 40;
 pub const WORK_PER_SHAPE: usize = 240;
-pub const WORK_PER_TURNED_EDGES: usize = 100;
+pub const WORK_PER_TURNED_EDGES: usize = 120;
 pub const WORK_PER_MOVE: usize = 800;
+pub const WORK_PER_LINK: usize = 6;
 pub const WORK_PER_BODY: usize = 30;
+pub const WORK_PER_FORM: usize = 200_000;
+pub const WORK_PER_VERTEX: usize = 1000;
 pub const WORK_PER_HEAT: usize = 50_000;
