@@ -63,7 +63,7 @@ impl Presented for Nests {
         let used = rounded(length(&layout.detail.used_length, job.unit()).in_mm(), job.unit()).shop_text(job.unit());
         // The row's number is the short label in the drawing.
         let numbered = super::contents(job, layout).zip(&layout.items).map(|(words, held)| match held.label {
-            Some(_) => format!("{words}, #{}", held.item + 1),
+            Some(_) => format!("#{}: {words}", held.item + 1),
             None => words,
         });
         numbered.chain(spares).chain([format!("{used} of the length is used")]).collect()
