@@ -75,6 +75,9 @@ pub struct Overlap {
     pub deepest: [usize; 2],
 }
 
+/// One piece's edges, then the other piece, its edges, and where it lies.
+type Side<'a> = (&'a [Edges], &'a Piece, &'a [Edges], [f32; 2]);
+
 impl Pair<'_> {
     /// Stops as soon as the amount passes `enough`.
     #[inline(always)]
@@ -123,9 +126,8 @@ impl Pair<'_> {
         own.keeps_off(other, motion, gap - TOUCH_MM) || other.keeps_off(own, motion.inverse(), gap - TOUCH_MM)
     }
 
-    /// Each piece's edges, with the other piece, its edges, and where it lies.
     #[inline(always)]
-    fn sides<'a>(&'a self, own: &'a Piece, other: &'a Piece) -> [(&'a [Edges], &'a Piece, &'a [Edges], [f32; 2]); 2] {
+    fn sides<'a>(&'a self, own: &'a Piece, other: &'a Piece) -> [Side<'a>; 2] {
         let (own_edges, other_edges) = (&self.own.edges[own.edges.clone()], &self.other.edges[other.edges.clone()]);
         let [x, y] = self.offset;
         [(own_edges, other, other_edges, [x, y]), (other_edges, own, own_edges, [-x, -y])]

@@ -102,7 +102,7 @@ fn random_case(seed: u64) -> Case {
     };
     let sheet = with(sheet, "defects", json!([ring(&[[150., 90.], [170., 95.], [155., 120.]])]));
     let row = |turning: &str| {
-        with(with(rectangles(1.0, 1.0, 3), "turning", turning.into()), "mirror", (seed % 2 == 0).into())
+        with(with(rectangles(1.0, 1.0, 3), "turning", turning.into()), "mirror", seed.is_multiple_of(2).into())
     };
     let [part_spacing, edge_spacing] = [(); 2].map(|()| [0.0, 0.5, 4.0][random.below(3)] * scale);
     let request = json!({"unit": "mm", "part_spacing": part_spacing, "edge_spacing": edge_spacing, "sheets": [sheet],
