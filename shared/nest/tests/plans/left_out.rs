@@ -1,5 +1,6 @@
 //! What is left out says why, and its fix works.
 
+use kerfline_model::outcome::Outcome;
 use kerfline_model::report::Reason;
 use serde_json::{Value, json};
 
@@ -8,7 +9,8 @@ use crate::{assert_fix_works, plan};
 
 #[track_caller]
 fn assert_left_out(request: Value, reason: Reason, cause: &str, fix: &str) {
-    let unplaced = plan(&request).1.unplaced;
+    let Outcome { unplaced, objective, .. } = plan(&request).1;
+    assert!(reason == Reason::CannotFit || !objective.optimal);
     let [left] = &unplaced[..] else { panic!("{unplaced:?}") };
     assert!(left.reason == reason && left.message.contains(cause) && left.fix.message.contains(fix), "{left:?}");
     assert_fix_works(&request, left);

@@ -76,12 +76,11 @@ fn an_interrupted_search_still_gives_a_plan_and_reports_it() {
             (kerfline_model::Job::parse(mixed(seed, 60, false)).unwrap(), Impatient(Mutex::new(None)));
         let outcome = kerfline_nest::solve(&job, &Search { seconds: 1000.0, threads: 2, listener: &listener });
         assert_eq!(kerfline_check::nest(&job, &outcome.layouts, &outcome.unplaced), []);
+        if job.stock.iter().all(|row| row.available.is_none()) {
+            assert_eq!(outcome.unplaced, kerfline_nest::misfits(&job));
+        }
         if !outcome.layouts.is_empty() {
             assert_eq!((outcome.stopped, listener.0.lock().unwrap().is_some()), (Stopped::User, true));
         }
-        assert!(
-            outcome.unplaced.iter().all(|left| left.quantity == job.parts[left.item].quantity)
-                || job.stock.iter().any(|row| row.use_first)
-        );
     }
 }
