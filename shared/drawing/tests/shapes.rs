@@ -81,3 +81,11 @@ fn an_svg_in_utf_16_reads_alike() {
     let drawing = Drawing::read(Format::of(&bytes, bytes.len() as u64).unwrap(), bytes).unwrap();
     assert!(matches!(shapes(&drawing)[..], [Shape::Text(text)] if text.value == "Tür" && text.rotation == 0.0));
 }
+
+#[test]
+fn one_side_of_an_svg_sets_its_scale() {
+    for side in ["width='8in'", "height='4in'"] {
+        let drawing = svg(&format!("{side} viewBox='0,0,16,8'"), "<circle cx='2' cy='2' r='1'/>");
+        assert_eq!(shapes(&drawing), [&Shape::Circle { centre: Point::new(1.0, 3.0), radius: 0.5 }]);
+    }
+}

@@ -32,8 +32,11 @@ pub(crate) fn read(content: &[u8]) -> Result<Drawing, FileError> {
         FileError(format!("The SVG is damaged: {}. Save or upload it again.", cause.to_string()))
     };
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(content);
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text.trim_start(), options).map_err(|cause| broken(&cause))?;
+    let parse =
+        |text| Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() });
+    let document = parse(text.trim_start()).map_err(|cause| broken(&cause))?;
+    let completed = with_both_sides(&document);
+    let document = completed.as_deref().map_or(Ok(document), parse).map_err(|cause| broken(&cause))?;
     references::check(&document)?;
     let tree = Tree::from_xmltree(&document, &svg_options()).map_err(|cause| broken(&cause))?;
 
@@ -55,6 +58,23 @@ pub(crate) fn read(content: &[u8]) -> Result<Drawing, FileError> {
     }
     drawing.losses.push("Fills, line widths and fonts are not kept.".to_owned());
     Ok(drawing)
+}
+
+/// The text of a page that states only one side, with the other in proportion to its `viewBox`, as browsers take
+/// it. usvg would take the `viewBox`'s own number as pixels, and shrink the drawing to fit.
+fn with_both_sides(document: &Document) -> Option<String> {
+    let root = document.root_element();
+    let view: Vec<f64> =
+        root.attribute("viewBox")?.replace(',', " ").split_whitespace().map_while(|part| part.parse().ok()).collect();
+    let (given, missing, ratio) = match (root.attribute_node("width"), root.attribute_node("height"), &view[..]) {
+        (Some(width), None, [_, _, across, down]) => (width, "height", down / across),
+        (None, Some(height), [_, _, across, down]) => (height, "width", across / down),
+        _ => return None,
+    };
+    let length = given.value().trim();
+    let (number, suffix) = length.split_at(length.trim_end_matches(char::is_alphabetic).len());
+    let (before, after) = document.input_text().split_at(given.range().start);
+    Some(format!("{before}{missing}=\"{}{suffix}\" {after}", number.parse::<f64>().ok()? * ratio))
 }
 
 fn real_unit(length: &str) -> Option<DrawingUnit> {

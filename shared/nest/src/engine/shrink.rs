@@ -150,6 +150,9 @@ impl<'a> Shrinker<'a> {
     }
 
     fn next_attempt(&mut self, budget: &mut Budget) -> Option<Separation<'a>> {
+        if self.tactic == Tactic::DropSheet && self.best.score.0 <= self.least.0.max(1) {
+            self.use_tactic(Tactic::Explore);
+        }
         if self.dead_ends.is_empty() {
             return if self.tactic == Tactic::DropSheet { self.without_last_sheet(budget) } else { self.shortened() };
         }
