@@ -1,6 +1,6 @@
 //! Nests for people.
 
-use kerfline_geometry::{Affine, Path, Point, Rect, Region, bounds_of};
+use kerfline_geometry::{Affine, Path, Point, Rect, bounds_of};
 use kerfline_model::nest::{NestLayout, NestPlacement, Nests, Piece, rounded};
 use kerfline_model::report::{Layout, Report};
 use kerfline_model::{Job, Length, Unit};
@@ -11,8 +11,6 @@ use crate::svg::{Area, CONTENT_WIDTH, Canvas, Fill, TextStyle};
 use crate::table::{Entry, Role};
 
 const MOST_DRAWN_HEIGHT: f64 = 900.0;
-/// A label's room is the best of a grid this many points each way.
-const LABEL_GRID: u8 = 9;
 /// In pixels. A smaller part has no room for a label.
 const LEAST_LABELLED_SIZE: f64 = 10.0;
 
@@ -116,27 +114,9 @@ fn draw_parts(job: &Job<Nests>, detail: &NestLayout, to_page: Affine, canvas: &m
         let (piece, motion) = (&job.parts[pose.item].shape, to_page * pose.motion());
         canvas.copy(pose.item, piece, motion, fill);
         if piece.region.bounds().size().min_side() * scale >= LEAST_LABELLED_SIZE {
-            let (centre, radius) = *rooms.entry(pose.item).or_insert_with(|| label_room(&piece.region));
+            let (centre, radius) = *rooms.entry(pose.item).or_insert_with(|| piece.region.deepest_point());
             let room = Rect::from_center_size(motion * centre, (1.9 * radius * scale, radius * scale));
             canvas.name(room.into(), &job.part_name(pose.item), &format!("#{}", pose.item + 1));
         }
     }
-}
-
-/// The centre and radius of a large circle inside the part.
-fn label_room(region: &Region) -> (Point, f64) {
-    let bounds = region.bounds();
-    let shares = || (0..LABEL_GRID).map(|step| (f64::from(step) + 0.5) / f64::from(LABEL_GRID));
-    let grid = shares().flat_map(|x| {
-        shares().map(move |y| Point::new(bounds.x0 + x * bounds.width(), bounds.y0 + y * bounds.height()))
-    });
-    let room = |point: Point| {
-        (point, region.contours().flat_map(Path::segments).map(|edge| edge.distance_to(point)).fold(f64::MAX, f64::min))
-    };
-    let is_better = |best: (Point, f64), next: (Point, f64)| if next.1 > best.1 * 1.01 { next } else { best };
-    std::iter::once(region.centroid())
-        .chain(grid)
-        .filter(|point| region.contains(*point))
-        .map(room)
-        .fold((bounds.center(), 0.0), is_better)
 }

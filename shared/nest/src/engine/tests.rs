@@ -225,3 +225,13 @@ fn kept_collisions_match_a_rebuild_on_the_plainest_instructions() {
         assert_eq!(kept, rebuilt.into_iter().collect());
     }
 }
+
+#[test]
+fn the_only_sheet_is_never_dropped() {
+    let case = Case::new(json!({"sheets": [{"width": 100, "height": 100}], "typed": [rectangles(30.0, 20.0, 4)]}));
+    let layout = case.engine.layout(Detail::Coarse, &case.filled(), &mut Placer::new(0));
+    let mut line = shrink::Shrinker::new(shrink::Solution::new(layout), (1, 0.0), 1);
+    line.use_tactic(shrink::Tactic::DropSheet);
+    line.run(&mut Budget::new(0.01, &Unattended));
+    assert_eq!(line.best.score.0, 1);
+}
