@@ -15,6 +15,12 @@ Parameters:
     MinValue: 512
     MaxValue: 10240
     Description: Megabytes for the load and nest workers. Each 1769 buys one vCPU.
+  SolidMemory:
+    Type: Number
+    Default: 3008
+    MinValue: 1024
+    MaxValue: 10240
+    Description: Megabytes for the solid worker, which bound the size of a 3D model.
   FastWorkers:
     Type: Number
     Default: 10
@@ -205,6 +211,9 @@ Resources:
               - Effect: Allow
                 Action: [logs:CreateLogStream, logs:PutLogEvents]
                 Resource: !GetAtt ApiLogs.Arn
+              - Effect: Allow
+                Action: lambda:InvokeFunction
+                Resource: !GetAtt SolidWorker.Arn
 
   ApiFunction:
     Type: AWS::Serverless::Function
@@ -216,6 +225,49 @@ Resources:
       Role: !GetAtt ApiRole.Arn
       LoggingConfig:
         LogGroup: !Ref ApiLogs
+      Environment:
+        Variables:
+          KERFLINE_SOLID_FUNCTION: !Ref SolidWorker
+
+  SolidWorkerLogs:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogDays
+
+  SolidWorkerRole:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: { Service: lambda.amazonaws.com }
+            Action: sts:AssumeRole
+      Policies:
+        - PolicyName: solids
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: [logs:CreateLogStream, logs:PutLogEvents]
+                Resource: !GetAtt SolidWorkerLogs.Arn
+              - Effect: Allow
+                Action: s3:GetObject
+                Resource: !Sub ${Bucket.Arn}/files/*
+              - Effect: Allow
+                Action: s3:PutObject
+                Resource: !Sub ${Bucket.Arn}/plans/*/solid_*
+
+  # Its package also holds the compiled kernel.
+  SolidWorker:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: target/lambda/kerfline-solid-worker
+      MemorySize: !Ref SolidMemory
+      Timeout: 29
+      Role: !GetAtt SolidWorkerRole.Arn
+      LoggingConfig:
+        LogGroup: !Ref SolidWorkerLogs
 
   LoadWorkerLogs:
     Type: AWS::Logs::LogGroup

@@ -108,6 +108,9 @@ def upload_function(executable: Path) -> str:
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
         files.write(executable, "bootstrap")
+        if executable.name == "kerfline-solid-worker":
+            (kernel,) = Path(os.environ["KERFLINE_KERNEL_DIR"]).glob("*.cwasm")
+            files.write(kernel, kernel.name, zipfile.ZIP_STORED)
     key = f"{executable.name}.zip"
     boto3.client("s3").put_object(Bucket=CODE_BUCKET, Key=key, Body=archive.getvalue())
     return f"s3://{CODE_BUCKET}/{key}"

@@ -17,7 +17,7 @@ fn run(task: Task) -> CadResult<Done> {
         Some(b"hang") => std::thread::sleep(std::time::Duration::from_secs(60)),
         _ => {}
     }
-    kerfline_cad::run(task)
+    kerfline_solid::run(task)
 }
 
 fn recurse(depth: u64) -> Vec<u64> {

@@ -120,3 +120,16 @@ async fn a_few_repeats_under_one_key_are_free() {
     }
     assert!(used[0] == used[5] && used[6] > used[5], "{used:?}");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn without_a_kernel_a_bad_path_still_comes_first() {
+    let user = TestApp::new(Backend::local()).user(Tier::Free).await;
+    user.put("/v1/files/a.step", "ISO-10303-21;").await;
+    for (path, cause) in [("b.step", "File not found: b.step"), ("a.step", "\"solids\"")] {
+        let answer = user.tool("create_section", envelope(path, json!({}))).await.answer();
+        assert!(answer["error"].as_str().unwrap().contains(cause), "{answer}");
+    }
+    assert_eq!(user.tool("list_supported_formats", json!({})).await.answer()["solid_kernel"], false);
+    let listed = user.post("/?tools=cad", json!({"jsonrpc": "2.0", "id": 1, "method": "tools/list"})).await.json();
+    assert_eq!(listed["result"]["tools"].as_array().unwrap().len(), 19);
+}

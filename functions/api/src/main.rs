@@ -21,7 +21,7 @@ fn main() -> Result<ExitCode, Error> {
 
 #[tokio::main]
 async fn serve() -> Result<(), Error> {
-    tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).init();
+    kerfline_aws::start_logging();
     let service = kerfline_aws::hosted_service().await?;
     let router = kerfline_http::router(service).layer(map_request(with_caller_address));
     // Outside the router, since it changes which route a request takes.

@@ -26,7 +26,8 @@ impl DataFolder {
     /// The service, and the end of its queue that workers read.
     pub fn service(&self, site: Site) -> Result<(Arc<Service>, Arc<dyn Inbox>)> {
         let Local { records, blobs, queue, inbox } = self.open()?;
-        let (clock, settings) = (Arc::new(SystemClock), Settings::from_env(site)?);
+        let (clock, mut settings) = (Arc::new(SystemClock), Settings::from_env(site)?);
+        settings.cad.solids = crate::solids::kernel();
         Ok((Service::new(Setup { records, blobs, queue, clock, settings }), inbox))
     }
 }

@@ -8,6 +8,7 @@ mod nest;
 mod plan;
 mod progress;
 mod serve;
+mod solids;
 mod stdio;
 mod terminal;
 
@@ -43,10 +44,12 @@ enum Command {
     Serve(serve::Options),
     /// Manage workspaces, keys and usage
     Admin(admin::Options),
+    /// Compile the solid kernel now, and not on its first use
+    PrepareKernel(solids::Options),
 }
 
 fn main() -> ExitCode {
-    if let Some(code) = kerfline_cad::worker::serve_if_asked(kerfline_cad::run) {
+    if let Some(code) = kerfline_cad::worker::serve_if_asked(solids::run) {
         return code;
     }
     let arguments = Arguments::parse();
@@ -68,6 +71,7 @@ async fn run(Arguments { data, command }: Arguments) -> anyhow::Result<()> {
         Command::Call(options) => call::run(&data, options).await,
         Command::Mcp => stdio::run(&data).await,
         Command::Serve(options) => serve::run(&data, options).await,
+        Command::PrepareKernel(options) => solids::prepare(options).await,
         Command::Admin(options) => admin::run(&data, options).await,
     }
 }

@@ -6,6 +6,7 @@ mod expression;
 mod item;
 mod queue;
 mod records;
+pub mod solids;
 pub mod worker;
 
 use std::error::Error;
@@ -22,7 +23,7 @@ use kerfline_model::report::PlanKind;
 use kerfline_service::clock::SystemClock;
 use kerfline_service::metering::Lane;
 use kerfline_service::storage::{Blobs, Queue, Records, StorageError};
-use kerfline_service::{Service, Settings, Setup};
+use kerfline_service::{Service, Settings, Setup, SolidKernel};
 
 // The gateway cuts a request at 30 s, so a call that hangs must be given up and tried again well before that.
 const MOST_ATTEMPTS: u32 = 3;
@@ -77,10 +78,21 @@ impl Aws {
     }
 }
 
+/// One line of JSON for each event.
+pub fn start_logging() {
+    tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).init();
+}
+
 /// The service of a Lambda function, from the variables that the template sets.
 pub async fn hosted_service() -> Result<Arc<Service>, String> {
     let required = |name: &str| std::env::var(name).map_err(|_| format!("{name} is not set"));
-    let aws = Aws::from_env().await;
+    let (aws, mut settings) = (Aws::from_env().await, Settings::hosted_from_env().map_err(|error| error.to_string())?);
+    settings.cad.solids = match std::env::var("KERFLINE_SOLID_FUNCTION") {
+        Ok(name) => {
+            SolidKernel::Function(Arc::new(solids::Function { client: aws_sdk_lambda::Client::new(&aws.config), name }))
+        }
+        Err(_) => SolidKernel::Packaged(settings.cad.executable.with_file_name("")),
+    };
     Ok(Service::new(Setup {
         records: aws.records(&required("KERFLINE_TABLE")?),
         blobs: aws.blobs(&required("KERFLINE_BUCKET")?),
@@ -91,7 +103,7 @@ pub async fn hosted_service() -> Result<Arc<Service>, String> {
             (PlanKind::Nest, Lane::Slow, required("KERFLINE_SLOW_NEST_QUEUE")?),
         ]),
         clock: Arc::new(SystemClock),
-        settings: Settings::hosted_from_env().map_err(|error| error.to_string())?,
+        settings,
     }))
 }
 

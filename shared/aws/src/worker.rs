@@ -24,7 +24,7 @@ enum Event {
 
 #[tokio::main]
 pub async fn serve() -> Result<(), Error> {
-    tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).init();
+    crate::start_logging();
     let service = crate::hosted_service().await?;
     let dead_letters = std::env::var("KERFLINE_DEAD_LETTERS_ARN")?;
     lambda_runtime::run(service_fn(|event| handle(&service, &dead_letters, event))).await

@@ -13,7 +13,7 @@ use crate::{CadError, CadResult};
 
 const MOST_SUGGESTIONS: usize = 8;
 
-/// A shell glob that ignores case, such as "LOT-*" or "{CUT,HOLES}".
+/// A shell glob that ignores case, such as "LOT-*" or "{CUT,HOLES}". In a 3D model it matches solids' names.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Pattern(#[schemars(length(max = 500))] pub String);
 

@@ -1,5 +1,7 @@
 //! What a tool is given, and what it gives back.
 
+use std::path::PathBuf;
+
 use kerfline_drawing::{DrawingUnit, FileError, Format};
 use kerfline_geometry::TooComplex;
 use kerfline_model::Errors;
@@ -119,6 +121,21 @@ pub struct Task {
     pub tool: String,
     pub parameters: Value,
     pub inputs: Inputs,
+    /// Set on a task for the solid kernel: where its compiled module is.
+    pub kernel_folder: Option<PathBuf>,
+}
+
+impl Task {
+    pub fn new(tool: &str, parameters: Value, inputs: Inputs) -> Task {
+        Task { tool: tool.to_owned(), parameters, inputs, kernel_folder: None }
+    }
+
+    /// A task that is no tool's is for drawings.
+    pub fn is_for_solids(&self) -> bool {
+        let is_solid = |file: &InputFile| file.format().is_ok_and(Format::is_solid);
+        let tool = crate::TOOLS.iter().find(|tool| tool.name == self.tool);
+        tool.is_some_and(|tool| tool.is_for_solids || self.inputs.file.iter().chain(&self.inputs.others).any(is_solid))
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

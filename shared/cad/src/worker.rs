@@ -13,6 +13,10 @@ use crate::{CadResult, Done, Task};
 
 /// The first argument that makes an executable a worker.
 pub const ARGUMENT: &str = "cad-worker";
+/// The task that compiles the solid kernel.
+pub const PREPARE_KERNEL: &str = "prepare_kernel";
+/// The error of a task that needs that to have been done.
+pub const KERNEL_NOT_READY: &str = "The solid kernel is being compiled, which happens once. Call again in a minute.";
 /// Readers recurse into groups and blocks.
 const STACK_BYTES: usize = 32 << 20;
 
@@ -61,6 +65,8 @@ fn serve(run: impl FnOnce(Task) -> CadResult<Done>) -> Result<(), Box<dyn std::e
 #[cfg(target_os = "linux")]
 fn cap(Caps { memory_mb, seconds }: Caps) -> std::io::Result<()> {
     use rlimit::Resource;
+    // The CPU cap counts every thread.
+    let seconds = seconds * std::thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     let limits =
         [(Resource::DATA, memory_mb.saturating_mul(1 << 20)), (Resource::CPU, seconds + 1), (Resource::CORE, 0)];
     limits.into_iter().try_for_each(|(resource, most)| {

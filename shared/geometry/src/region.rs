@@ -49,6 +49,21 @@ impl Region {
         self.outline.contains(point) && !self.holes.iter().any(|hole| hole.contains(point))
     }
 
+    /// The centre and radius of a large circle inside it. A sliver, which the grid misses, has one beside an edge.
+    pub fn deepest_point(&self) -> (Point, f64) {
+        const GRID: u8 = 9;
+        let (bounds, edges) = (self.bounds(), self.contours().flat_map(Path::segments));
+        let shares = || (0..GRID).map(|step| (f64::from(step) + 0.5) / f64::from(GRID));
+        let grid = shares()
+            .flat_map(|x| shares().map(move |y| bounds.origin() + Vec2::new(x * bounds.width(), y * bounds.height())));
+        let longest = edges.clone().max_by(|a, b| a.length().total_cmp(&b.length()));
+        let beside =
+            longest.map(|edge| edge.at(0.5) + edge.tangent(0.5).turn_90() * (self.area() / self.perimeter() / 2.0));
+        let room = |point: Point| (point, edges.clone().map(|edge| edge.distance_to(point)).fold(f64::MAX, f64::min));
+        let tried = std::iter::once(self.centroid()).chain(grid).chain(beside).filter(|point| self.contains(*point));
+        tried.map(room).fold((bounds.center(), 0.0), |best, next| if next.1 > best.1 * 1.01 { next } else { best })
+    }
+
     /// For a transform that [keeps circles](crate::keeps_circles).
     pub fn transformed(&self, transform: Affine) -> Region {
         Region::new(self.outline.transformed(transform), self.holes.iter().map(|hole| hole.transformed(transform)))

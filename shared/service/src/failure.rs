@@ -13,7 +13,7 @@ pub enum Failure {
     #[error("{0}")]
     Refused(#[from] Errors),
     /// A CAD tool's failure, which is data for an agent to act on.
-    #[error("{0}")]
+    #[error(transparent)]
     Cad(#[from] CadError),
     #[error("{0}")]
     BrokenEnvelope(String),

@@ -24,9 +24,10 @@ mod work;
 
 use std::sync::Arc;
 
-use tokio::sync::{Notify, OnceCell, Semaphore};
+use tokio::sync::{Mutex, Notify, OnceCell, Semaphore};
 
 pub use cad::envelope::wrapped as wrapped_envelope;
+pub use cad::solids::{SolidFunction, SolidKernel, SolidRequest};
 pub use call::{Answer, Call};
 pub use failure::{Failure, Outcome};
 pub use idempotency::IdempotencyKey;
@@ -57,6 +58,7 @@ pub struct Service {
     link_secret: OnceCell<Vec<u8>>,
     work_slots: Semaphore,
     cad_slots: Semaphore,
+    kernel_compile: Mutex<()>,
 }
 
 impl Service {
@@ -73,6 +75,7 @@ impl Service {
             link_secret: OnceCell::new(),
             work_slots,
             cad_slots,
+            kernel_compile: Mutex::new(()),
         })
     }
 }

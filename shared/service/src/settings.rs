@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use ipnet::IpNet;
 
+use crate::SolidKernel;
 use crate::limits::{Limits, Overrides, Tier};
 
 const DEFAULT_ADDRESS_BUDGET: u32 = 1200;
@@ -50,12 +51,18 @@ pub struct CadWorker {
     pub executable: PathBuf,
     pub seconds: u64,
     pub memory_mb: u64,
+    pub solids: SolidKernel,
 }
 
 impl CadWorker {
     fn usual() -> CadWorker {
         let executable = std::env::current_exe().unwrap_or_default();
-        CadWorker { executable, seconds: DEFAULT_CAD_SECONDS, memory_mb: DEFAULT_CAD_MEMORY_MB }
+        CadWorker {
+            executable,
+            seconds: DEFAULT_CAD_SECONDS,
+            memory_mb: DEFAULT_CAD_MEMORY_MB,
+            solids: SolidKernel::Absent,
+        }
     }
 
     fn from_env() -> Result<CadWorker, SettingsError> {

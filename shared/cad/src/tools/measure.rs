@@ -32,7 +32,7 @@ pub struct Parameters {
 #[derive(Clone, Default, Serialize, JsonSchema)]
 pub struct Measures {
     pub length: f64,
-    /// What closed outlines enclose, less their holes.
+    /// What a drawing's outlines enclose, less their holes; or a solid's surface.
     pub area: f64,
     #[schemars(extend("nullable" = true))]
     pub volume: Option<f64>,

@@ -20,7 +20,7 @@ fn file(path: &str, content: impl Into<Vec<u8>>) -> InputFile {
 fn attempt(tool: &str, files: &[&InputFile], parameters: Value) -> CadResult<Done> {
     let mut files = files.iter().map(|file| (*file).clone());
     let inputs = Inputs { file: files.next(), others: files.collect() };
-    let done = kerfline_cad::run(Task { tool: tool.to_owned(), parameters, inputs })?;
+    let done = kerfline_cad::run(Task::new(tool, parameters, inputs))?;
     let row = kerfline_cad::TOOLS.iter().find(|row| row.name == tool).unwrap();
     assert_has_what_is_promised(&done.body, (row.answer_schema)());
     Ok(done)

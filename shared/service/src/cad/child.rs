@@ -12,7 +12,7 @@ use crate::settings::CadWorker;
 use crate::work::unmetered;
 use crate::{Failure, Outcome};
 
-const SMALLER: &str = "Export only the layers or the area that you need, and try again.";
+const SMALLER: &str = "Export only the layers or parts that you need, and try again.";
 
 /// A worker that dies is charged for the time that it lived.
 pub(super) async fn run(worker: &CadWorker, deadline: Option<Instant>, task: Task) -> Outcome<Report> {
@@ -22,7 +22,7 @@ pub(super) async fn run(worker: &CadWorker, deadline: Option<Instant>, task: Tas
     let caps = Caps { memory_mb: worker.memory_mb, seconds: allowed.as_secs() + 1 };
     let order = unmetered(move || rmp_serde::to_vec(&Order { caps, task }).map_err(Failure::internal)).await?;
     let cause = match tokio::time::timeout(allowed, exchange(worker, order)).await {
-        Err(_) => format!("The work on this file took over {:.0} s, and was stopped. {SMALLER}", allowed.as_secs_f64()),
+        Err(_) => timed_out(allowed),
         Ok(Err(cause)) => return Err(Failure::internal(format_args!("the CAD worker can't run: {cause}"))),
         Ok(Ok(output)) if output.status.success() => {
             return unmetered(move || rmp_serde::from_slice(&output.stdout).map_err(Failure::internal)).await;
@@ -30,6 +30,10 @@ pub(super) async fn run(worker: &CadWorker, deadline: Option<Instant>, task: Tas
         Ok(Ok(output)) => cause_of_death(&output, worker),
     };
     Ok(Report { result: Err(CadError::new(cause)), cpu_time: started.elapsed() })
+}
+
+pub(super) fn timed_out(allowed: Duration) -> String {
+    format!("The work on this file took over {:.0} s, and was stopped. {SMALLER}", allowed.as_secs_f64())
 }
 
 /// The worker gets none of our environment, which holds credentials.

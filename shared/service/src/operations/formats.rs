@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::row::{Plain, Reply};
 use super::usage::NoArguments;
-use crate::{Call, Outcome};
+use crate::{Call, Outcome, SolidKernel};
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Formats {
@@ -27,11 +27,16 @@ impl Reply for Formats {
 }
 
 pub(super) async fn list_supported_formats(call: Call, _: Plain<NoArguments>) -> Outcome<Formats> {
+    let solid_kernel = !matches!(call.service.settings.cad.solids, SolidKernel::Absent);
+    let imports = [Format::Dxf, Format::Dwg, Format::Svg, Format::Step, Format::Stl];
     Ok(Formats {
         success: true,
-        import_formats: vec![Format::Dxf, Format::Dwg, Format::Svg],
-        export_formats: OutputFormat::FOR_DRAWINGS.into(),
+        import_formats: imports.into_iter().filter(|format| solid_kernel || !format.is_solid()).collect(),
+        export_formats: OutputFormat::FOR_DRAWINGS
+            .into_iter()
+            .chain(OutputFormat::FOR_SOLIDS.into_iter().filter(|_| solid_kernel))
+            .collect(),
         max_file_size_mb: call.service.settings.max_file_size_mb,
-        solid_kernel: false,
+        solid_kernel,
     })
 }

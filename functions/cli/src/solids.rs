@@ -1,0 +1,36 @@
+//! The solid kernel, in builds that have it.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use kerfline_service::{Settings, Site, SolidKernel};
+
+#[cfg(not(feature = "solids"))]
+pub use kerfline_cad::run;
+#[cfg(feature = "solids")]
+pub use kerfline_solid::run;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where to put it [default: KERFLINE_KERNEL_DIR, or "kerfline" in the user's cache folder]
+    folder: Option<PathBuf>,
+}
+
+fn in_folder(given: Option<PathBuf>) -> SolidKernel {
+    let set = std::env::var_os("KERFLINE_KERNEL_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let folder = given.or(set).or_else(|| Some(dirs::cache_dir()?.join("kerfline")));
+    folder.filter(|_| cfg!(feature = "solids")).map_or(SolidKernel::Absent, SolidKernel::Cached)
+}
+
+pub fn kernel() -> SolidKernel {
+    in_folder(None)
+}
+
+/// `kerfline prepare-kernel`.
+pub async fn prepare(options: Options) -> Result<()> {
+    let SolidKernel::Cached(folder) = in_folder(options.folder) else {
+        bail!("This needs a build with the \"solids\" feature, and a folder to put the kernel in");
+    };
+    eprintln!("Preparing the solid kernel in {}. The first time takes a minute or two.", folder.display());
+    Ok(Settings::from_env(Site::command_from_env())?.cad.compile_kernel(&folder).await?)
+}

@@ -1,0 +1,35 @@
+//! Both ends of the call from the api function to the solid worker.
+
+use async_trait::async_trait;
+use kerfline_service::storage::{StorageError, Stored};
+use kerfline_service::{SolidFunction, SolidRequest};
+use lambda_runtime::{Error, LambdaEvent, service_fn};
+
+use crate::failed;
+
+#[derive(Debug)]
+pub(crate) struct Function {
+    pub client: aws_sdk_lambda::Client,
+    pub name: String,
+}
+
+#[async_trait]
+impl SolidFunction for Function {
+    async fn invoke(&self, request: &SolidRequest) -> Stored<()> {
+        const ACTION: &str = "invoke the solid worker";
+        let payload = serde_json::to_vec(request).map_err(failed(ACTION))?;
+        let answer = self.client.invoke().function_name(&self.name).payload(payload.into()).send().await;
+        // Lambda answers 200 for a function that failed, and says so in a header.
+        answer.map_err(failed(ACTION))?.function_error.map_or(Ok(()), |kind| Err(StorageError::new(ACTION, kind)))
+    }
+}
+
+#[tokio::main]
+pub async fn serve() -> Result<(), Error> {
+    crate::start_logging();
+    let service = &crate::hosted_service().await?;
+    let handle = |event: LambdaEvent<SolidRequest>| async move {
+        Ok::<_, Error>(service.serve_solid(event.payload).await.inspect_err(|failure| failure.log())?)
+    };
+    lambda_runtime::run(service_fn(handle)).await
+}

@@ -1,0 +1,163 @@
+//! Gets a task to the solid kernel: in a child process here, or in a function of its own when hosted.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use kerfline_cad::worker::{KERNEL_NOT_READY, PREPARE_KERNEL, Report};
+use kerfline_cad::{CadError, InputFile, Inputs, Task};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::child;
+use crate::files::{FoundFile, Place};
+use crate::settings::CadWorker;
+use crate::storage::Stored;
+use crate::work::unmetered;
+use crate::{Call, Failure, Outcome, Service, Site, plans};
+
+/// A server's caller waits this long for the kernel's one-off compile, and is then told to come back.
+const LONGEST_WAIT_FOR_KERNEL: Duration = Duration::from_secs(20);
+const LONGEST_COMPILE_SECONDS: u64 = 3600;
+const COMPILE_MEMORY_MB: u64 = 32 << 10;
+/// What the function may take beyond its task's time, to start and to store its report.
+const FUNCTION_OVERHEAD: Duration = Duration::from_secs(3);
+const NO_KERNEL: &str = "This build has no solid kernel, so it can't work on STEP or STL. Install Kerfline with its default \
+    features, which include \"solids\".";
+
+#[derive(Clone, Debug, Default)]
+pub enum SolidKernel {
+    #[default]
+    Absent,
+    /// Compiled into this folder when it is first needed.
+    Cached(PathBuf),
+    /// Compiled into this folder when the function was packaged.
+    Packaged(PathBuf),
+    Function(Arc<dyn SolidFunction>),
+}
+
+#[async_trait]
+pub trait SolidFunction: Send + Sync + std::fmt::Debug {
+    /// Has [`Service::serve_solid`] run there, and waits for it.
+    async fn invoke(&self, request: &SolidRequest) -> Stored<()>;
+}
+
+/// A task whose files and report travel as blobs.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct SolidRequest {
+    tool: String,
+    parameters: Value,
+    /// Paths and their blobs.
+    file: Option<(String, String)>,
+    others: Vec<(String, String)>,
+    time_left: Duration,
+    report_blob: String,
+}
+
+fn refused(message: &str) -> Report {
+    Report { result: Err(CadError::new(message)), cpu_time: Duration::ZERO }
+}
+
+impl CadWorker {
+    /// Does nothing if the folder has the kernel already.
+    pub async fn compile_kernel(&self, folder: &Path) -> Outcome<()> {
+        let task = Task {
+            kernel_folder: Some(folder.to_owned()),
+            ..Task::new(PREPARE_KERNEL, Value::Null, Inputs::default())
+        };
+        let uncapped = CadWorker { seconds: LONGEST_COMPILE_SECONDS, memory_mb: COMPILE_MEMORY_MB, ..self.clone() };
+        Ok(child::run(&uncapped, None, task).await?.result.map(drop)?)
+    }
+}
+
+impl Call {
+    /// `stored` are the task's files.
+    pub(super) async fn run_solid(&self, task: Task, stored: &[FoundFile]) -> Outcome<Report> {
+        let worker = &self.service.settings.cad;
+        let (folder, may_compile) = match &worker.solids {
+            SolidKernel::Absent => return Ok(refused(NO_KERNEL)),
+            SolidKernel::Function(function) => return self.invoke(&**function, task, stored).await,
+            SolidKernel::Cached(folder) => (folder, true),
+            SolidKernel::Packaged(folder) => (folder, false),
+        };
+        let task = Task { kernel_folder: Some(folder.clone()), ..task };
+        let report = child::run(worker, self.deadline, task.clone()).await?;
+        let needs_kernel = may_compile && report.result.as_ref().is_err_and(|cause| cause.error == KERNEL_NOT_READY);
+        if needs_kernel && self.service.kernel_compiled(folder).await? {
+            return child::run(worker, self.deadline, task).await;
+        }
+        Ok(report)
+    }
+
+    async fn invoke(&self, function: &dyn SolidFunction, task: Task, stored: &[FoundFile]) -> Outcome<Report> {
+        let blob_of =
+            |file: InputFile| match stored.iter().find(|found| found.path == file.path).map(|found| &found.place) {
+                Some(Place::Blob(blob)) => Ok((file.path, blob.clone())),
+                _ => Err(Failure::internal("a solid's file is not a blob")),
+            };
+        // Where plans are, so that the bucket expires a report which a crash leaves.
+        let folder = plans::folder(self.workspace(), &format!("solid_{}", self.service.store.new_serial()?));
+        let usual = Duration::from_secs(self.service.settings.cad.seconds);
+        let request = SolidRequest {
+            tool: task.tool,
+            parameters: task.parameters,
+            file: task.inputs.file.map(blob_of).transpose()?,
+            others: task.inputs.others.into_iter().map(blob_of).collect::<Outcome<_>>()?,
+            time_left: self.deadline.map_or(usual, |deadline| deadline - Instant::now()),
+            report_blob: format!("{folder}/report"),
+        };
+        let Ok(invoked) = tokio::time::timeout(request.time_left + FUNCTION_OVERHEAD, function.invoke(&request)).await
+        else {
+            return Ok(Report { cpu_time: request.time_left, ..refused(&child::timed_out(request.time_left)) });
+        };
+        invoked?;
+        let report = self.service.blob(&request.report_blob).await?;
+        self.service.blobs.delete_folder(&folder).await?;
+        unmetered(move || rmp_serde::from_slice(&report).map_err(Failure::internal)).await
+    }
+}
+
+impl Service {
+    /// False if a server's caller has waited long enough. The compile goes on without them.
+    async fn kernel_compiled(self: &Arc<Self>, folder: &Path) -> Outcome<bool> {
+        let (service, folder) = (self.clone(), folder.to_owned());
+        let compiling = tokio::spawn(async move {
+            let _turn = match service.kernel_compile.try_lock() {
+                Ok(first) => {
+                    eprintln!(
+                        "Compiling the solid kernel into {}. This happens once, and takes a minute or two.",
+                        folder.display()
+                    );
+                    first
+                }
+                Err(_) => service.kernel_compile.lock().await,
+            };
+            service.settings.cad.compile_kernel(&folder).await
+        });
+        let patience =
+            if matches!(self.settings.site, Site::Server { .. }) { LONGEST_WAIT_FOR_KERNEL } else { Duration::MAX };
+        tokio::time::timeout(patience, compiling).await.map_or(Ok(false), |compiled| compiled?.map(|()| true))
+    }
+
+    /// The function's side. It never compiles, since a cold start must be quick.
+    pub async fn serve_solid(&self, request: SolidRequest) -> Outcome<()> {
+        let SolidKernel::Packaged(folder) = &self.settings.cad.solids else {
+            return Err(Failure::internal("this function has no packaged kernel"));
+        };
+        let (deadline, mut inputs) = (Instant::now() + request.time_left, Inputs::default());
+        for (index, (path, blob)) in request.file.iter().chain(&request.others).enumerate() {
+            let file = InputFile { path: path.clone(), content: self.blob(blob).await?.into() };
+            if index == 0 && request.file.is_some() { inputs.file = Some(file) } else { inputs.others.push(file) }
+        }
+        let task = Task { kernel_folder: Some(folder.clone()), ..Task::new(&request.tool, request.parameters, inputs) };
+        let report = child::run(&self.settings.cad, Some(deadline), task).await?;
+        if report.result.as_ref().is_err_and(|cause| cause.error == KERNEL_NOT_READY) {
+            return Err(Failure::internal("the package lacks a kernel compiled by this build"));
+        }
+        Ok(self
+            .blobs
+            .put(&request.report_blob, rmp_serde::to_vec_named(&report).map_err(Failure::internal)?.into())
+            .await?)
+    }
+}

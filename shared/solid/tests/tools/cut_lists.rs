@@ -1,0 +1,76 @@
+//! From an assembly to a cut list.
+
+use super::*;
+
+fn cut_list(components: Value, files: &[&InputFile]) -> Done {
+    attempt(
+        "extract_cut_parts",
+        &[&written("create_assembly", files, json!({"components": components}))],
+        json!({"save": true}),
+    )
+    .unwrap()
+}
+
+#[test]
+fn panels_bars_and_shaped_parts_are_told_apart_however_they_lie() {
+    let tube = json!([{"type": "rectangle", "width": 40, "height": 20}, {"type": "rectangle", "position": [2, 2], "width": 36, "height": 16}]);
+    let done = cut_list(
+        json!([
+            {"name": "Left", "shape": "box", "size": [18, 560, 720]},
+            {"name": "Right", "shape": "box", "size": [720, 18, 560], "rotation": [10, 20, 30]},
+            {"name": "Rail", "shape": "box", "size": [564, 50, 18]},
+            {"name": "Stud", "shape": "box", "size": [45, 90, 2400]},
+            {"name": "Leg", "shape": "extrude", "profile": tube, "height": 700, "rotation": [5, 0, 0]},
+            {"name": "Dowel", "shape": "cylinder", "radius": 4, "height": 30},
+            {"name": "Gusset", "shape": "extrude", "profile": [[0, 0], [100, 0], [0, 60]], "height": 3},
+            {"name": "Its twin", "shape": "extrude", "profile": [[0, 0], [-100, 0], [0, 60]], "height": 3, "axis": "x"},
+            {"name": "Knob", "shape": "sphere", "radius": 15},
+        ]),
+        &[],
+    );
+    let list = &done.body["cut_list"];
+    assert_eq!(
+        list["sheet"]["parts"],
+        json!([
+            {"label": "Left, Right", "width": "720", "height": "560", "thickness": "18", "quantity": 2},
+            {"label": "Rail", "width": "564", "height": "50", "thickness": "18", "quantity": 1},
+        ])
+    );
+    assert_eq!(
+        list["linear"]["parts"],
+        json!([
+            {"label": "Stud", "length": "2400", "material": "90 × 45 bar", "quantity": 1},
+            {"label": "Leg", "length": "700", "material": "40 × 20 tube 2", "quantity": 1},
+            {"label": "Dowel", "length": "30", "material": "Ø8 bar", "quantity": 1},
+        ])
+    );
+    assert_eq!(
+        (&list["nest"]["library"], &done.body["unclassified"]),
+        (&json!({&done.parts[0].id: 2}), &json!(["Knob"]))
+    );
+    assert!((done.parts[0].part.region.area() - 3000.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_grooved_panel_and_a_mitred_bar_are_listed_as_their_blanks() {
+    let grooved = [[0, 0], [300, 0], [300, 18], [290, 18], [290, 10], [284, 10], [284, 18], [0, 18]];
+    let angle = solid(
+        json!({"shape": "extrude", "profile": [[0, 0], [30, 0], [30, 3], [3, 3], [3, 30], [0, 30]], "height": 500}),
+    );
+    let wedge =
+        solid(json!({"shape": "box", "size": [200, 200, 200], "rotation": [0, -45, 0], "position": [-10, -50, 465]}));
+    let mitred = written(
+        "perform_boolean_operations",
+        &[&angle, &wedge],
+        json!({"operation": "cut", "tool_files": [wedge.path]}),
+    );
+    let components = json!([{"name": "Side", "shape": "extrude", "profile": grooved, "height": 700}, {"name": "Frame", "file_path": mitred.path}]);
+    let body = cut_list(components, &[&mitred]).body;
+    let (panel, bar) = (&body["cut_list"]["sheet"]["parts"][0], &body["cut_list"]["linear"]["parts"][0]);
+    assert_eq!(
+        [&panel["width"], &panel["height"], &panel["thickness"], &bar["length"]],
+        ["700", "300", "18", "500"],
+        "{body}"
+    );
+    assert_eq!(body["warnings"].as_array().unwrap().len(), 2);
+}
