@@ -29,6 +29,7 @@ mod files;
 mod idempotency;
 mod job_faults;
 mod jobs;
+mod lists;
 mod mcp;
 mod metering;
 mod parts;

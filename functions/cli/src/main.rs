@@ -3,7 +3,10 @@
 mod admin;
 mod background;
 mod call;
+mod cut;
 mod data;
+mod input;
+mod load;
 mod nest;
 mod plan;
 mod progress;
@@ -31,11 +34,11 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Plan a cut list for bars or sheets, and print the plan
-    Cut(plan::Options),
+    Cut(cut::Options),
     /// Nest the parts in drawings, and print the plan
     Nest(nest::Options),
-    /// Plan a load, and print the plan
-    Load(plan::Options),
+    /// Plan a load from a cargo list, and print the plan
+    Load(load::Options),
     /// Run any tool on JSON arguments, and print its answer as JSON
     Call(call::Options),
     /// Speak MCP on standard input and output
@@ -65,9 +68,9 @@ fn main() -> ExitCode {
 
 async fn run(Arguments { data, command }: Arguments) -> anyhow::Result<()> {
     match command {
-        Command::Cut(options) => plan::cut(&options),
+        Command::Cut(options) => cut::run(&options),
         Command::Nest(options) => nest::run(&data, options).await,
-        Command::Load(options) => plan::load(&options),
+        Command::Load(options) => load::run(&options),
         Command::Call(options) => call::run(&data, options).await,
         Command::Mcp => stdio::run(&data).await,
         Command::Serve(options) => serve::run(&data, options).await,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use kerfline_cad::saving::{ImportSettings, NewPart};
 use kerfline_cad::selection::Pattern;
 use kerfline_model::nest::{Nests, SAVED_PARTS};
@@ -11,6 +11,7 @@ use kerfline_service::{Settings, Site};
 use serde_json::{Value, json};
 
 use crate::data::DataFolder;
+use crate::input::{set_flags, sheet_flag, with_count};
 use crate::plan::plan;
 use crate::terminal::read_json;
 
@@ -62,13 +63,8 @@ pub async fn run(data: &DataFolder, options: Options) -> Result<()> {
         ("edge_spacing", json!(options.edge)),
         ("search_seconds", json!(options.seconds)),
     ];
-    let sheets = Some(json!(sheets(&options)?)).filter(|sheets| *sheets != json!([]));
-    let given = flags.into_iter().chain(sheets.map(|sheets| ("sheets", sheets))).filter(|(_, value)| !value.is_null());
-    request
-        .as_object_mut()
-        .context("A request is a JSON object")?
-        .extend(given.map(|(name, value)| (name.to_owned(), value)));
-    plan::<Nests>(request, &options.out)
+    set_flags(&mut request, flags.into_iter().chain([("sheets", json!(sheets(&options)?))]))?;
+    plan::<Nests>(request, &options.out).map(drop)
 }
 
 /// Its `library` names parts that `kerfline call import_parts` saved.
@@ -109,17 +105,9 @@ async fn drawings_request(options: &Options) -> Result<Value> {
     Ok(request)
 }
 
-/// "a.dxf:12" is twelve of a.dxf, and "C:\a.dxf" is a path.
-fn with_count(text: &str) -> (&str, Option<u32>) {
-    text.rsplit_once(':').and_then(|(rest, count)| Some((rest, Some(count.parse().ok()?)))).unwrap_or((text, None))
-}
-
 fn sheets(options: &Options) -> Result<Vec<Value>> {
     let sheet = |text: &String| {
-        let (size, count) = with_count(text);
-        let Some((width, height)) = size.split_once(['x', 'X', '×', '*']) else {
-            bail!("Write --sheet {size} as a width and a height, like 2440x1220");
-        };
+        let ([width, height], count) = sheet_flag(text)?;
         Ok(json!({"width": width, "height": height, "quantity": count}))
     };
     options.sheet.iter().map(sheet).chain(options.roll.iter().map(|width| Ok(json!({"roll_width": width})))).collect()

@@ -1,42 +1,19 @@
-//! `kerfline cut` and `kerfline load`: they plan straight from a file, and store nothing.
+//! Plans a request straight away, prints the plan and writes its exports. It stores nothing.
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use kerfline_exchange::Format;
-use kerfline_model::Kind;
-use kerfline_model::linear::Linear;
-use kerfline_model::load::Loads;
-use kerfline_model::sheet::Sheets;
+use kerfline_exchange::{Format, PlanDocument};
 use kerfline_model::words::either;
 use kerfline_service::plans::{Planner, Planning};
 use kerfline_service::{Failure, Settings, Site};
 use serde_json::Value;
 
 use crate::progress::Progress;
-use crate::terminal::{print, read_json};
+use crate::terminal::print;
 
-#[derive(clap::Args)]
-pub struct Options {
-    /// A request as JSON, or - for standard input
-    file: PathBuf,
-    /// Also write an export, in the format that the name ends in. May be repeated
-    #[arg(long, value_name = "FILE")]
-    out: Vec<PathBuf>,
-}
-
-pub fn cut(options: &Options) -> Result<()> {
-    let request = read_json(&options.file)?;
-    let plan = if request.get(Sheets::STOCK_ROWS).is_some() { plan::<Sheets> } else { plan::<Linear> };
-    plan(request, &options.out)
-}
-
-pub fn load(options: &Options) -> Result<()> {
-    plan::<Loads>(read_json(&options.file)?, &options.out)
-}
-
-pub fn plan<K: Planner>(request: Value, outputs: &[PathBuf]) -> Result<()> {
+pub fn plan<K: Planner>(request: Value, outputs: &[PathBuf]) -> Result<PlanDocument> {
     let formats = outputs.iter().map(|path| format_of::<K>(path)).collect::<Result<Vec<_>>>()?;
     let planning = Planning::<K>::prepare(request).map_err(Failure::from)?;
     let (threads, started) = (Settings::from_env(Site::command_from_env())?.threads, Instant::now());
@@ -45,7 +22,7 @@ pub fn plan<K: Planner>(request: Value, outputs: &[PathBuf]) -> Result<()> {
     for (path, format) in outputs.iter().zip(formats) {
         std::fs::write(path, document.export(format)?).with_context(|| format!("Can't write {}", path.display()))?;
     }
-    Ok(())
+    Ok(document)
 }
 
 fn format_of<K: Planner>(path: &Path) -> Result<Format> {

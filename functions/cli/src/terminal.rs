@@ -1,4 +1,4 @@
-//! Reading the user's JSON, and printing answers and errors.
+//! Reading the user's files, and printing answers and errors.
 
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
@@ -10,17 +10,33 @@ use kerfline_service::Failure;
 use kerfline_service::links::MOST_BODY_BYTES;
 use serde_json::Value;
 
-/// `-` is standard input.
-pub fn read_json(path: &Path) -> Result<Value> {
-    let read = || -> Result<Value> {
+/// `-` is standard input. It reads one byte past the limit, which shows a file that is over it.
+pub fn read_bytes(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
+    let read = || -> std::io::Result<Vec<u8>> {
         let source: Box<dyn Read> =
             if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
         let mut content = Vec::new();
-        source.take(MOST_BODY_BYTES as u64 + 1).read_to_end(&mut content)?;
-        ensure!(content.len() <= MOST_BODY_BYTES, "it is over the limit of 4 MB");
-        kerfline_http::parse_json(&content).map_err(|message| anyhow!(message))
+        source.take(most_bytes as u64 + 1).read_to_end(&mut content)?;
+        Ok(content)
     };
     read().with_context(|| format!("Can't read {}", path.display()))
+}
+
+pub fn read_json(path: &Path) -> Result<Value> {
+    json_in(path, &read_bytes(path, MOST_BODY_BYTES)?)
+}
+
+pub fn json_in(path: &Path, content: &[u8]) -> Result<Value> {
+    let parse = || {
+        ensure!(content.len() <= MOST_BODY_BYTES, "it is over the limit of 4 MB");
+        kerfline_http::parse_json(content).map_err(|message| anyhow!(message))
+    };
+    parse().with_context(|| format!("Can't read {}", path.display()))
+}
+
+/// For what a person should know, apart from the answer.
+pub fn note(text: &str) {
+    eprintln!("{}", one_line(text));
 }
 
 /// A reader that has had enough, such as `head`, is no error.

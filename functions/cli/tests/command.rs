@@ -142,3 +142,45 @@ fn nest_takes_drawings_with_counts() {
     assert!(code == 0 && plan.contains("6 parts from 2 sheets") && plan.contains("of tab (4 × 2)"), "{plan}{errors}");
     assert!(nest(&["--sheet", "3x3"]).2.contains("Fix:") && nest(&[]).2.contains("--sheet 2440x1220"));
 }
+
+#[test]
+fn cut_plans_a_list_with_stock_for_each_material() {
+    let kitchen = format!("{EXAMPLES}/kitchen.csv");
+    let cut = |sheet| Shell::new().run(&["cut", &kitchen, "--sheet", sheet, "--kerf", "3.2", "--seconds", "0.1"], "");
+    let (code, plan, notes) = cut("1220x2440:6");
+    assert!(code == 0 && plan.contains("65 parts from") && notes.contains("from 13 rows"), "{plan}{notes}");
+    assert!(plan.contains("of 2440 × 1220, Hardboard, 3 thick") && !notes.contains("warning"), "{plan}{notes}");
+    let (code, _, errors) = cut("2000x1220");
+    assert!(code == 1 && errors.contains("error: Row 9: "), "{errors}");
+}
+
+#[test]
+fn cut_shows_what_it_skipped_and_warns_of_turned_parts() {
+    let list = "Shelves\nName\tLength\tWidth\tQty\tPrice\nShelf\t40\t90\t1\t3\n";
+    let cut = |flags: &[&str]| Shell::new().run(&[&["cut", "-", "--sheet", "96x48"], flags].concat(), list);
+    assert!(cut(&[]).2.starts_with("error: Cell B3: \"40\" could be in mm, cm, m, in or ft. Give the list's --unit"));
+    let (code, _, notes) = cut(&["--unit", "in"]);
+    assert!(code == 0 && notes.contains("Skipped row 1 (Shelves)") && notes.contains("not read: \"Price\""), "{notes}");
+    assert!(notes.contains("Parts were turned"), "{notes}");
+    assert!(cut(&["--unit", "in", "--grain"]).2.contains("error: Row 3: "));
+}
+
+#[test]
+fn cut_takes_bars_and_its_flags_replace_a_requests_fields() {
+    let list = "Length (cm),Qty\n240,5";
+    let (code, plan, _) = Shell::new().run(&["cut", "-", "--bar", "6m:1", "--bar", "250", "--trim", "1"], list);
+    assert!(code == 0 && plan.contains("5 parts from 4 bars"), "{plan}");
+    assert!(Shell::new().run(&["cut", "-", "--bar", "6000"], list).2.contains("The list is in cm"));
+    assert!(Shell::new().run(&["cut", "-"], list).2.contains("--bar 6000"));
+    let request = r#"{"unit": "mm", "stocks": [{"length": 10}], "parts": [{"length": 5, "quantity": 2}]}"#;
+    assert!(Shell::new().run(&["cut", "-", "--kerf", "1"], request).1.contains("2 parts from 2 bars"));
+}
+
+#[test]
+fn load_takes_a_cargo_list_and_a_space_by_name() {
+    let cargo = format!("{EXAMPLES}/cargo.csv");
+    let load = |space| Shell::new().run(&["load", &cargo, "--space", space, "--seconds", "0.2"], "");
+    let (code, plan, errors) = load("40 ft High Cube");
+    assert!(code == 0 && plan.contains("170 units in 1 space") && plan.contains("1203.2 × 235"), "{plan}{errors}");
+    assert!(load("20ft:1").1.contains("Left out") && load("van").2.contains("us_53ft_van"));
+}

@@ -4,6 +4,7 @@ mod deletion;
 mod files;
 mod formats;
 mod jobs;
+mod lists;
 mod paging;
 mod parts;
 mod planning;
@@ -42,6 +43,12 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             "Plan cuts from sheets",
             "Plans how to cut rectangular parts from sheets with a saw or a router, with kerf, trim, grain and edge \
              banding. Answers with checked layouts, cuts in sawing order, what to buy, offcuts, a bound and downloads.",
+        ),
+        Operation::reads("read_cut_list", Post, "/v1/cut-lists/read", lists::read_cut_list).about(
+            "Read a cut list or a cargo list",
+            "Turns a CSV, TSV or XLSX file, or cells pasted as content, into a request for solve_linear, solve_sheet \
+             or start_load that lacks only its stock. Finds columns by header, and says how each was read and which \
+             rows were skipped. Where a cell can mean two things, it names the cell.",
         ),
         Operation::starts("start_nest", "/v1/nests", jobs::start::<Nests>).about(
             "Nest shaped parts",

@@ -1,0 +1,126 @@
+//! `kerfline cut`: bars or sheets, from a cut list and the stock in its flags, or from a request.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use kerfline_exchange::PlanDocument;
+use kerfline_lists::{List, ListKind};
+use kerfline_model::linear::Linear;
+use kerfline_model::sheet::Sheets;
+use kerfline_model::{Kind, Length};
+use serde_json::{Value, json};
+
+use crate::input::{Input, Source, set_flags, sheet_flag, with_count};
+use crate::terminal::note;
+
+/// Stock that is longer was probably typed in another unit than the list's.
+const LONGEST_USUAL_SHEET: Length = Length::mm(13_000);
+const LONGEST_USUAL_BAR: Length = Length::mm(30_000);
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A sheet size, as 2440x1220, or 2440x1220:3 if there are only three of each material. May be repeated
+    #[arg(long, value_name = "SIZE", conflicts_with = "bar")]
+    sheet: Vec<String>,
+    /// A bar length, as 6000, or 6000:3 if there are only three of each material. May be repeated
+    #[arg(long, value_name = "LENGTH")]
+    bar: Vec<String>,
+    /// The width of the saw cut
+    #[arg(long, value_name = "LENGTH")]
+    kerf: Option<String>,
+    /// Lost at each edge or end, its cut included
+    #[arg(long, value_name = "LENGTH")]
+    trim: Option<String>,
+    /// Run each part's Length along the grain, which follows a sheet's longer side
+    #[arg(long, conflicts_with = "bar")]
+    grain: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let kind = [(&options.sheet, ListKind::Sheet), (&options.bar, ListKind::Linear)];
+    let kind = kind.into_iter().find(|(stock, _)| !stock.is_empty()).map(|(_, kind)| kind);
+    let mut input = options.source.read(kind, options.grain)?;
+    ensure!(kind.is_some() || input.list.is_none(), "Give the stock, as --sheet 2440x1220 or --bar 6000");
+    let sheets = options.sheet.iter().map(|text| sheet(text, &input)).collect::<Result<_>>()?;
+    let bars = options.bar.iter().map(|text| bar(text, &input)).collect();
+    let flags = [
+        ("kerf", json!(options.kerf)),
+        ("trim", json!(options.trim)),
+        (Sheets::STOCK_ROWS, for_each_material(sheets, &input)),
+        (Linear::STOCK_ROWS, for_each_material(bars, &input)),
+    ];
+    set_flags(&mut input.request, flags)?;
+    if input.request.get(Sheets::STOCK_ROWS).is_none() {
+        return options.source.plan::<Linear>(input).map(drop);
+    }
+    let is_list = input.list.is_some();
+    let document = options.source.plan::<Sheets>(input)?;
+    if is_list && turns_parts_unasked(&document) {
+        note("warning: Parts were turned, and no grain was given. If the grain matters, add --grain.");
+    }
+    Ok(())
+}
+
+/// For a list, the longer side lies along x, as each part's Length does.
+fn sheet(text: &str, input: &Input) -> Result<Value> {
+    let (mut sides, count) = sheet_flag(text)?;
+    if let Some(list) = &input.list {
+        sides.sort_by_key(|side| std::cmp::Reverse(Length::parse(side, list.unit).ok()));
+        warn_if_huge(&sides[0], LONGEST_USUAL_SHEET, list);
+    }
+    let has_grain = parts(input).any(|part| part.get("grain_along").is_some());
+    let mut row = json!({"width": sides[0], "height": sides[1]});
+    set_flags(&mut row, [("qty", json!(count)), ("grain", json!(has_grain.then_some("width")))])?;
+    Ok(row)
+}
+
+fn bar(text: &str, input: &Input) -> Value {
+    let (length, count) = with_count(text);
+    input.list.iter().for_each(|list| warn_if_huge(length, LONGEST_USUAL_BAR, list));
+    count.map_or_else(|| json!({"length": length}), |count| json!({"length": length, "qty": count}))
+}
+
+fn warn_if_huge(side: &str, longest_usual: Length, list: &List) {
+    if Length::parse(side, list.unit).is_ok_and(|length| length > longest_usual) {
+        let unit = list.unit;
+        note(&format!("warning: The list is in {unit}, so the stock's {side} is too. If it isn't, give --unit."));
+    }
+}
+
+fn parts(input: &Input) -> impl Iterator<Item = &Value> {
+    input.request[Sheets::PART_ROWS].as_array().into_iter().flatten()
+}
+
+/// A row that names no material serves them all, but they would share its count.
+fn for_each_material(stock: Vec<Value>, input: &Input) -> Value {
+    let material = |part| ["material", "thickness"].map(|field| (field, Value::get(part, field)));
+    let mut seen = BTreeSet::new();
+    let materials: Vec<_> =
+        parts(input).map(material).filter(|fields| seen.insert(json!(fields).to_string())).collect();
+    let rows_of = |row: Value| {
+        let named = |fields: &[(&str, Option<&Value>); 2]| {
+            let mut row = row.clone();
+            fields
+                .iter()
+                .filter_map(|(name, value)| Some((name, (*value)?)))
+                .for_each(|(name, value)| row[name] = value.clone());
+            row
+        };
+        if row.get("qty").is_some() && materials.len() > 1 { materials.iter().map(named).collect() } else { vec![row] }
+    };
+    stock.into_iter().flat_map(rows_of).collect()
+}
+
+/// Whether the list says nothing of grain, and a part that doesn't say it may turn was turned.
+fn turns_parts_unasked(PlanDocument { request, report, .. }: &PlanDocument) -> bool {
+    let rows = |value: &'_ Value| value.as_array().cloned().unwrap_or_default();
+    let parts = rows(&request[Sheets::PART_ROWS]);
+    let is_turned_unasked = |placement: &Value| {
+        let part = placement["item"].as_u64().and_then(|item| parts.get(item as usize));
+        placement["rotated"] == true && part.is_some_and(|part| part.get("rotate").is_none())
+    };
+    parts.iter().all(|part| part.get("grain_along").is_none())
+        && rows(&report["layouts"]).iter().any(|layout| rows(&layout["placements"]).iter().any(is_turned_unasked))
+}

@@ -1,0 +1,35 @@
+//! `read_cut_list`.
+
+use kerfline_lists::{List, Options};
+use kerfline_model::{Errors, Problem};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::parts::GivenFile;
+use super::row::{Plain, Reply};
+use crate::{Call, Outcome};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct ListToRead {
+    #[serde(flatten)]
+    file: GivenFile,
+    #[serde(flatten)]
+    options: Options,
+}
+
+impl Reply for List {
+    fn summary(&self) -> String {
+        List::summary(self)
+    }
+}
+
+pub(super) async fn read_cut_list(call: Call, Plain(ListToRead { file, options }): Plain<ListToRead>) -> Outcome<List> {
+    let (at, file) = (file.pointer(), file.read(&call).await?);
+    call.metered(move |_| {
+        kerfline_lists::read(&file.path, &file.content, &options).map_err(|Errors { errors }| {
+            Errors { errors: errors.into_iter().map(|problem| Problem { path: at.clone(), ..problem }).collect() }
+                .into()
+        })
+    })
+    .await
+}
