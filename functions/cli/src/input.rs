@@ -11,6 +11,7 @@ use kerfline_service::Failure;
 use kerfline_service::plans::Planner;
 use serde_json::{Value, json};
 
+use crate::outputs::Outputs;
 use crate::plan::plan;
 use crate::terminal::{json_in, note, read_bytes};
 
@@ -30,9 +31,8 @@ pub struct Source {
     /// The search budget, in CPU seconds
     #[arg(long)]
     seconds: Option<f64>,
-    /// Also write an export, in the format that the name ends in. May be repeated
-    #[arg(long, value_name = "FILE")]
-    out: Vec<PathBuf>,
+    #[command(flatten)]
+    out: Outputs,
 }
 
 /// A request, with the list that it came from, if any.

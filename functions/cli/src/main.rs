@@ -8,6 +8,7 @@ mod data;
 mod input;
 mod load;
 mod nest;
+mod outputs;
 mod plan;
 mod progress;
 mod serve;

@@ -1,6 +1,6 @@
 //! `kerfline nest`: builds a request from drawings and flags, or reads one.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use kerfline_cad::saving::{ImportSettings, NewPart};
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::data::DataFolder;
 use crate::input::{set_flags, sheet_flag, with_count};
+use crate::outputs::Outputs;
 use crate::plan::plan;
 use crate::terminal::read_json;
 
@@ -47,9 +48,8 @@ pub struct Options {
     /// The search budget, in CPU seconds [default: 30]
     #[arg(long)]
     seconds: Option<f64>,
-    /// Also write an export, in the format that the name ends in. May be repeated
-    #[arg(long, value_name = "FILE")]
-    out: Vec<PathBuf>,
+    #[command(flatten)]
+    out: Outputs,
 }
 
 pub async fn run(data: &DataFolder, options: Options) -> Result<()> {

@@ -1,11 +1,17 @@
 //! Plans as the files and text that people take away.
 
+mod cutting;
+mod drawing;
 mod format;
 mod kinds;
-mod svg;
+mod labels;
+mod load_model;
+mod paper;
 mod table;
 mod text;
+mod workbook;
 
+pub use cutting::{BadLayerName, Layers};
 pub use format::Format;
 use kerfline_model::linear::Linear;
 use kerfline_model::load::Loads;
@@ -24,12 +30,41 @@ pub struct PlanDocument {
     pub report: Value,
 }
 
+/// These matter only to the formats that are [for cutting](Format::is_for_cutting).
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub layers: Layers,
+    /// Even when there is one layout.
+    pub always_zipped: bool,
+}
+
+pub struct Export {
+    pub content: Vec<u8>,
+    /// Whether it is an archive with a file for each layout.
+    pub is_zipped: bool,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error("the plan's request can't be read")]
     Request(#[from] Errors),
     #[error("the plan's report can't be read")]
     Report(#[from] serde_json::Error),
+    #[error("this kind of plan has no {} export", .0.name())]
+    NotForThisKind(Format),
+    #[error(
+        "The cutting files would hold {0} vertices, and the limit is {most}. Nest fewer parts at a time.",
+        most = cutting::MOST_VERTICES
+    )]
+    TooManyVertices(usize),
+    #[error(transparent)]
+    Render(#[from] kerfline_render::RenderError),
+    #[error(transparent)]
+    Drawing(#[from] kerfline_drawing::FileError),
+    #[error(transparent)]
+    Workbook(#[from] rust_xlsxwriter::XlsxError),
+    #[error(transparent)]
+    Zip(#[from] zip::result::ZipError),
     #[error(transparent)]
     Csv(#[from] csv::Error),
     #[error(transparent)]
@@ -44,18 +79,26 @@ struct Plan<K: Presented> {
 
 /// What can be made from a plan of any kind.
 trait Renderings {
-    fn csv(&self) -> Result<Vec<u8>, ExportError>;
-    fn svg(&self) -> String;
+    fn export(&self, format: Format) -> Result<Vec<u8>, ExportError>;
+    fn layout_drawings(&self, most: usize) -> Vec<String>;
     fn text(&self) -> String;
 }
 
+/// There is always a first step.
 impl<K: Presented> Renderings for Vec<Plan<K>> {
-    fn csv(&self) -> Result<Vec<u8>, ExportError> {
-        table::csv(self)
+    fn export(&self, format: Format) -> Result<Vec<u8>, ExportError> {
+        match format {
+            Format::Pdf => paper::pdf(self),
+            Format::Labels if K::KIND != PlanKind::Load => labels::pdf(&self[0]),
+            Format::Csv => table::csv(self),
+            Format::Xlsx => Ok(workbook::xlsx(self)?),
+            Format::Svg => Ok(paper::svg(self).into_bytes()),
+            _ => Err(ExportError::NotForThisKind(format)),
+        }
     }
 
-    fn svg(&self) -> String {
-        svg::drawing(self)
+    fn layout_drawings(&self, most: usize) -> Vec<String> {
+        paper::layout_drawings(self, most)
     }
 
     fn text(&self) -> String {
@@ -63,13 +106,35 @@ impl<K: Presented> Renderings for Vec<Plan<K>> {
     }
 }
 
+impl Export {
+    fn plain(content: Vec<u8>) -> Export {
+        Export { content, is_zipped: false }
+    }
+}
+
 impl PlanDocument {
+    /// With the usual options.
     pub fn export(&self, format: Format) -> Result<Vec<u8>, ExportError> {
-        match format {
-            Format::Csv => self.open()?.csv(),
-            Format::Svg => Ok(self.open()?.svg().into_bytes()),
-            Format::Json => Ok(serde_json::to_vec(self)?),
+        Ok(self.export_with(format, &Options::default())?.content)
+    }
+
+    pub fn export_with(&self, format: Format, options: &Options) -> Result<Export, ExportError> {
+        match (format, self.kind()?) {
+            (Format::Dxf | Format::CutSvg, PlanKind::Sheet) => {
+                cutting::files(&self.steps::<Sheets>()?[0], format, options)
+            }
+            (Format::Dxf | Format::CutSvg, PlanKind::Nest) => {
+                cutting::files(&self.steps::<Nests>()?[0], format, options)
+            }
+            (Format::Glb, PlanKind::Load) => Ok(Export::plain(load_model::glb(&self.steps()?))),
+            (Format::Json, _) => Ok(Export::plain(serde_json::to_vec(self)?)),
+            _ => self.open()?.export(format).map(Export::plain),
         }
+    }
+
+    /// A small SVG of each of the first layouts, without its heading or tables. A chain's later steps follow its first.
+    pub fn layout_drawings(&self, most: usize) -> Result<Vec<String>, ExportError> {
+        Ok(self.open()?.layout_drawings(most))
     }
 
     /// The plan as a person reads it in a terminal.
@@ -77,16 +142,20 @@ impl PlanDocument {
         Ok(self.open()?.text())
     }
 
-    fn open(&self) -> Result<Box<dyn Renderings>, ExportError> {
-        match PlanKind::deserialize(&self.report["kind"])? {
-            PlanKind::Linear => self.open_as::<Linear>(),
-            PlanKind::Sheet => self.open_as::<Sheets>(),
-            PlanKind::Nest => self.open_as::<Nests>(),
-            PlanKind::Load => self.open_as::<Loads>(),
-        }
+    fn kind(&self) -> Result<PlanKind, ExportError> {
+        Ok(PlanKind::deserialize(&self.report["kind"])?)
     }
 
-    fn open_as<K: Presented>(&self) -> Result<Box<dyn Renderings>, ExportError> {
+    fn open(&self) -> Result<Box<dyn Renderings>, ExportError> {
+        Ok(match self.kind()? {
+            PlanKind::Linear => Box::new(self.steps::<Linear>()?),
+            PlanKind::Sheet => Box::new(self.steps::<Sheets>()?),
+            PlanKind::Nest => Box::new(self.steps::<Nests>()?),
+            PlanKind::Load => Box::new(self.steps::<Loads>()?),
+        })
+    }
+
+    fn steps<K: Presented>(&self) -> Result<Vec<Plan<K>>, ExportError> {
         let (mut job, mut report) = (Some(Job::<K>::parse(self.request.clone())?), &self.report);
         let mut steps = Vec::new();
         while let Some(step) = job.filter(|_| !report.is_null()) {
@@ -94,6 +163,6 @@ impl PlanDocument {
             (job, report) = (K::next_step(&plan.job, &plan.report.layouts), &report["then"]);
             steps.push(plan);
         }
-        Ok(Box::new(steps))
+        Ok(steps)
     }
 }

@@ -1,5 +1,6 @@
-//! A plan as one table of stock, parts and offcuts, written as CSV.
+//! A plan as one table of stock, parts, offcuts and cuts, and that table as CSV.
 
+use kerfline_model::Material;
 use kerfline_model::report::Layout;
 use kerfline_model::words::inert_cell;
 
@@ -8,11 +9,14 @@ use crate::{ExportError, Plan};
 
 /// Excel needs it to read UTF-8.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+const FIRST_COLUMNS: [&str; 7] = ["layout", "count", "type", "row", "label", "material", "thickness"];
+/// The label and the material. Every other cell is a number or one of our own words.
+pub(crate) const USERS_COLUMNS: [usize; 2] = [4, 5];
 
 /// One thing in a layout.
 pub(crate) struct Entry {
     pub role: Role,
-    /// In the order of [`Presented::COLUMNS`]. Numbers and our own words only.
+    /// In the order of [`Presented::COLUMNS`].
     pub cells: Vec<String>,
 }
 
@@ -23,59 +27,66 @@ pub(crate) enum Role {
     Spare(usize),
     Offcut,
     Cut,
+    Unplaced(usize),
 }
 
-/// The layouts of a chained load's later steps are numbered like "step 2, 1".
+pub(crate) fn columns<K: Presented>() -> Vec<&'static str> {
+    [&FIRST_COLUMNS, K::COLUMNS, &["unit"]].concat()
+}
+
+/// Each with a cell for every column. The layouts of a chained load's later steps are numbered like "step 2, 1".
+pub(crate) fn rows<K: Presented>(steps: &[Plan<K>]) -> impl Iterator<Item = Entry> {
+    steps.iter().enumerate().flat_map(|(step, plan)| {
+        let step = (step > 0).then(|| format!("step {}", step + 1));
+        let prefix = step.as_ref().map(|step| format!("{step}, ")).unwrap_or_default();
+        let placed = plan.report.layouts.iter().enumerate().flat_map(move |(index, layout)| {
+            let number = format!("{prefix}{}", index + 1);
+            K::entries(&plan.job, layout).into_iter().map(move |entry| in_layout(plan, number.clone(), layout, entry))
+        });
+        placed.chain(plan.report.unplaced.iter().map(move |left| {
+            let part = &plan.job.parts[left.item];
+            let entry = Entry { role: Role::Unplaced(left.item), cells: K::part_cells(&part.shape, plan.job.unit()) };
+            row(plan, step.clone().unwrap_or_default(), left.quantity, 0, &part.material, entry)
+        }))
+    })
+}
+
 pub(crate) fn csv<K: Presented>(steps: &[Plan<K>]) -> Result<Vec<u8>, ExportError> {
     let mut writer =
         csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
-    let first_columns = ["layout", "count", "type", "row", "label", "material", "thickness"];
-    writer.write_record(first_columns.iter().chain(K::COLUMNS).chain(&["unit"]))?;
-    for (index, plan) in steps.iter().enumerate() {
-        let step = if index == 0 { String::new() } else { format!("step {}, ", index + 1) };
-        for (index, layout) in plan.report.layouts.iter().enumerate() {
-            for entry in K::entries(&plan.job, layout) {
-                writer.write_record(row(plan, format!("{step}{}", index + 1), layout, entry))?;
-            }
-        }
-        for left in &plan.report.unplaced {
-            let part = &plan.job.parts[left.item];
-            let start = [
-                step.trim_end_matches(", ").into(),
-                left.quantity.to_string(),
-                "unplaced".into(),
-                (left.item + 1).to_string(),
-            ];
-            let size = K::part_cells(&part.shape, plan.job.unit());
-            writer.write_record(finish(plan, start, &part.label, &part.material, size))?;
-        }
+    writer.write_record(columns::<K>())?;
+    for Entry { mut cells, .. } in rows(steps) {
+        USERS_COLUMNS.into_iter().for_each(|column| cells[column] = inert_cell(&cells[column]));
+        writer.write_record(cells)?;
     }
     writer.into_inner().map_err(|unflushed| unflushed.into_error().into())
 }
 
-fn row<K: Presented>(plan: &Plan<K>, number: String, layout: &Layout<K::Detail>, entry: Entry) -> Vec<String> {
-    let (role, row, label) = match entry.role {
-        Role::Stock => ("stock", Some(layout.stock), &plan.job.stock[layout.stock].label),
-        Role::Part(item) => ("part", Some(item), &plan.job.parts[item].label),
-        Role::Spare(item) => ("spare", Some(item), &plan.job.parts[item].label),
+fn in_layout<K: Presented>(plan: &Plan<K>, number: String, layout: &Layout<K::Detail>, entry: Entry) -> Entry {
+    row(plan, number, layout.count, layout.stock, plan.job.material_of(layout), entry)
+}
+
+fn row<K: Presented>(
+    plan: &Plan<K>,
+    layout: String,
+    count: u32,
+    stock: usize,
+    material: &Material,
+    entry: Entry,
+) -> Entry {
+    let (job, unit, Entry { role, mut cells }) = (&plan.job, plan.job.unit(), entry);
+    let (kind, row, label) = match role {
+        Role::Stock => ("stock", Some(stock), &job.stock[stock].label),
+        Role::Part(item) => ("part", Some(item), &job.parts[item].label),
+        Role::Spare(item) => ("spare", Some(item), &job.parts[item].label),
+        Role::Unplaced(item) => ("unplaced", Some(item), &job.parts[item].label),
         Role::Offcut => ("offcut", None, &None),
         Role::Cut => ("cut", None, &None),
     };
-    let start =
-        [number, layout.count.to_string(), role.into(), row.map(|row| (row + 1).to_string()).unwrap_or_default()];
-    finish(plan, start, label, plan.job.material_of(layout), entry.cells)
-}
-
-fn finish<K: Presented>(
-    plan: &Plan<K>,
-    start: [String; 4],
-    label: &Option<String>,
-    material: &kerfline_model::Material,
-    mut cells: Vec<String>,
-) -> Vec<String> {
-    let unit = plan.job.unit();
-    let thickness = material.thickness.map(|thickness| thickness.decimal(unit).0).unwrap_or_default();
+    let row = row.map(|row| (row + 1).to_string());
+    let thickness = material.thickness.map(|thickness| thickness.decimal(unit).0);
+    let optional = [row, label.clone(), material.name.clone(), thickness].map(Option::unwrap_or_default);
     cells.resize(K::COLUMNS.len(), String::new());
-    let [label, material] = [label, &material.name].map(|text| inert_cell(text.as_deref().unwrap_or_default()));
-    start.into_iter().chain([label, material, thickness]).chain(cells).chain([unit.to_string()]).collect()
+    let start = [layout, count.to_string(), kind.to_owned()].into_iter().chain(optional);
+    Entry { role, cells: start.chain(cells).chain([unit.to_string()]).collect() }
 }

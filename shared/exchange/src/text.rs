@@ -1,10 +1,12 @@
 //! A plan as plain text that a person can work from.
 
 use kerfline_model::report::{Group, Layout};
+use kerfline_model::sheet::Edges;
 use kerfline_model::words::one_line;
+use kerfline_model::{Length, Material, Unit};
 
 use crate::Plan;
-use crate::kinds::Presented;
+use crate::kinds::{Presented, length};
 
 pub(crate) fn instructions<K: Presented>(plan: &Plan<K>) -> String {
     let report = &plan.report;
@@ -30,10 +32,9 @@ pub(crate) fn rules<K: Presented>(plan: &Plan<K>) -> String {
     format!("Sizes in {}. {}", plan.job.unit(), K::rules_text(&plan.job))
 }
 
-pub(crate) fn shopping_list<K: Presented>(plan: &Plan<K>) -> Vec<String> {
+fn shopping_list<K: Presented>(plan: &Plan<K>) -> Vec<String> {
     let lines_of = |group: &Group| -> Vec<String> {
-        let thickness = group.thickness.as_ref().map(|thickness| format!("{thickness} thick"));
-        let material = group.material.iter().cloned().chain(thickness).collect::<Vec<_>>().join(", ");
+        let material = group_material(group, plan.job.unit());
         let line = |total: &kerfline_model::report::StockTotal| {
             let cost = total.cost.map(|cost| format!(", cost {}", cost.0)).unwrap_or_default();
             format!("{} of {}{cost}", total.count, stock_name(plan, total.stock, &material))
@@ -51,8 +52,34 @@ pub(crate) fn left_out<K: Presented>(plan: &Plan<K>) -> Vec<String> {
 }
 
 pub(crate) fn layout_heading<K: Presented>(plan: &Plan<K>, index: usize, layout: &Layout<K::Detail>) -> String {
-    let material = plan.job.material_of(layout).text(plan.job.unit());
-    format!("Layout {}: {} of {}", index + 1, layout.count, stock_name(plan, layout.stock, &material))
+    format!("Layout {}: {} of {}", index + 1, layout.count, layout_stock(plan, layout))
+}
+
+pub(crate) fn layout_stock<K: Presented>(plan: &Plan<K>, layout: &Layout<K::Detail>) -> String {
+    stock_name(plan, layout.stock, &plan.job.material_of(layout).text(plan.job.unit()))
+}
+
+pub(crate) fn group_material(group: &Group, unit: Unit) -> String {
+    let thickness = group.thickness.as_ref().map(|thickness| length(thickness, unit));
+    Material { name: group.material.clone(), thickness }.text(unit)
+}
+
+/// "3", or "3–7".
+pub(crate) fn range(first: usize, last: usize) -> String {
+    if first == last { first.to_string() } else { format!("{first}–{last}") }
+}
+
+/// Those that have any width, with their names.
+pub(crate) fn named_edges(Edges { left, right, bottom, top }: Edges) -> impl Iterator<Item = (Length, &'static str)> {
+    [(left, "left"), (right, "right"), (bottom, "bottom"), (top, "top")]
+        .into_iter()
+        .filter(|edge| edge.0 > Length::ZERO)
+}
+
+/// "left, top".
+pub(crate) fn edge_names(edges: Edges) -> String {
+    let names: Vec<&str> = named_edges(edges).map(|(_, name)| name).collect();
+    if names.len() == 4 { "all edges".to_owned() } else { names.join(", ") }
 }
 
 fn stock_name<K: Presented>(plan: &Plan<K>, row: usize, material: &str) -> String {

@@ -87,6 +87,11 @@ pub(super) fn layer_names(layers: &[Layer]) -> Vec<String> {
     names
 }
 
+/// Whether a DXF file can hold the name as it is.
+pub fn is_layer_name(name: &str) -> bool {
+    allowed_name(name) == name
+}
+
 fn allowed_name(name: &str) -> String {
     let name = name[..name.floor_char_boundary(MOST_BYTES)].trim();
     if name.is_empty() {

@@ -1,19 +1,23 @@
 //! Bar plans for people.
 
+use kerfline_geometry::Rect;
 use kerfline_model::linear::{BarLayout, BarPlacement, Linear};
 use kerfline_model::report::Layout;
 use kerfline_model::{Job, Length, Unit};
 
-use super::{Presented, contents, length, longest_stock};
-use crate::Plan;
-use crate::svg::{Area, CONTENT_WIDTH, Canvas, Fill, TextStyle};
-use crate::table::{Entry, Role};
+use super::{Presented, length};
+use crate::drawing::{Role, Style, View};
+use crate::paper::{Block, Column, Table};
+use crate::table::{self, Entry};
+use crate::text;
 
-const BAR_HEIGHT: f64 = 44.0;
+/// A bar's drawn height, as a share of the longest bar's length.
+const DRAWN_HEIGHT: f64 = 0.06;
 
 impl Presented for Linear {
     const TITLE: &str = "Cutting plan for bars";
     const COLUMNS: &[&str] = &["length", "start"];
+    const SHARES_PAGES: bool = true;
 
     fn rules_text(job: &Job<Linear>) -> String {
         format!("Kerf {}. Positions are from the bar's untrimmed start.", job.rules.kerf.shop_text(job.unit()))
@@ -25,56 +29,70 @@ impl Presented for Linear {
 
     fn entries(job: &Job<Linear>, layout: &Layout<BarLayout>) -> Vec<Entry> {
         let stock =
-            Entry { role: Role::Stock, cells: vec![job.stock[layout.stock].shape.length.decimal(job.unit()).0] };
+            Entry { role: table::Role::Stock, cells: vec![job.stock[layout.stock].shape.length.decimal(job.unit()).0] };
         let parts = layout.detail.placements.iter().map(|placed| Entry {
-            role: Role::Part(placed.item),
+            role: table::Role::Part(placed.item),
             cells: vec![job.parts[placed.item].shape.decimal(job.unit()).0, placed.start.0.clone()],
         });
         let offcuts = layout.detail.offcuts.iter();
-        let offcuts = offcuts.map(|offcut| Entry { role: Role::Offcut, cells: vec![offcut.length.0.clone()] });
+        let offcuts = offcuts.map(|offcut| Entry { role: table::Role::Offcut, cells: vec![offcut.length.0.clone()] });
         std::iter::once(stock).chain(parts).chain(offcuts).collect()
     }
 
     fn steps(job: &Job<Linear>, layout: &Layout<BarLayout>) -> Vec<String> {
         let text = |length: Length| length.shop_text(job.unit());
-        let trim = job.stock[layout.stock].shape.trims[0];
-        let trimming = (trim > Length::ZERO).then(|| format!("trim {} off the start", text(trim)));
-        let follows =
-            |a: &BarPlacement, b: &BarPlacement| a.item == b.item && span(job, a).1 + job.rules.kerf == span(job, b).0;
-        let cuts = layout.detail.placements.chunk_by(follows).map(|run| {
+        let cuts = runs(job, layout).map(|run| {
             let (first, last) = (&run[0], &run[run.len() - 1]);
             let (size, name) = (text(job.parts[first.item].shape), job.part_name(first.item));
             let (from, to) = (text(span(job, first).0), text(span(job, last).1));
             format!("cut {:>3} × {size:<10} {name:<24} from {from} to {to}", run.len())
         });
-        trimming.into_iter().chain(cuts).chain(remainders(job, layout)).collect()
+        trimming(job, layout).into_iter().chain(cuts).chain(remainders(job, layout)).collect()
     }
 
-    fn draw(plan: &Plan<Linear>, layout: &Layout<BarLayout>, canvas: &mut Canvas, top: f64) -> f64 {
-        let (job, bar) = (&plan.job, &plan.job.stock[layout.stock].shape);
-        let scale = CONTENT_WIDTH / longest_stock(plan, |bar| bar.length);
-        let area = |(from, to): (Length, Length)| Area {
-            x: from.0 as f64 * scale,
-            y: top,
-            width: (to - from).0 as f64 * scale,
-            height: BAR_HEIGHT,
-        };
-        canvas.rectangle(area((Length::ZERO, bar.length)), Fill::Waste);
-        for stretch in offcut_spans(job, layout) {
-            canvas.rectangle(area(stretch), Fill::Offcut);
-            canvas.label(area(stretch), "offcut", &(stretch.1 - stretch.0).shop_text(job.unit()));
-        }
-        for zone in &bar.zones {
-            canvas.rectangle(area((zone.from, zone.to)), Fill::Unusable);
-        }
-        for placed in &layout.detail.placements {
-            let (place, size) = (area(span(job, placed)), job.parts[placed.item].shape.shop_text(job.unit()));
-            canvas.rectangle(place, Fill::Part(placed.item));
-            canvas.label(place, &job.part_name(placed.item), &size);
-        }
-        let legend = contents(job, layout).chain(remainders(job, layout)).collect::<Vec<_>>().join("; ");
-        canvas.paragraph(top + BAR_HEIGHT + 4.0, &legend, TextStyle::BODY)
+    fn work(job: &Job<Linear>, layout: &Layout<BarLayout>) -> Vec<Block> {
+        let (shop_text, mut made) = (|length: Length| length.shop_text(job.unit()), 0);
+        let rows = runs(job, layout).map(|run| {
+            let (item, from, to) = (run[0].item, span(job, &run[0]).0, span(job, &run[run.len() - 1]).1);
+            let (name, size) = (job.parts[item].label.clone().unwrap_or_default(), job.parts[item].shape);
+            made += run.len();
+            let [cuts, quantity] = [text::range(made + 1 - run.len(), made), run.len().to_string()];
+            [cuts, quantity, shop_text(size), format!("#{}", item + 1), name, shop_text(from), shop_text(to)]
+        });
+        use Column::{Key, Number, Words};
+        let columns =
+            [Number("Cut"), Key("Qty"), Key("Length"), Number("Part"), Words("Name"), Number("From"), Number("To")];
+        let first = trimming(job, layout).map(|trimming| Block::Words(format!("First {trimming}.")));
+        let left = Some(remainders(job, layout).join(", ")).filter(|left| !left.is_empty());
+        let left = left.map(|left| Block::Words(format!("Left over: {left}.")));
+        first.into_iter().chain([Block::Table(Table::new(columns, rows))]).chain(left).collect()
     }
+
+    fn views<'a>(job: &'a Job<Linear>, layout: &Layout<BarLayout>) -> Vec<View<'a>> {
+        let bar = &job.stock[layout.stock].shape;
+        let longest = job.stock.iter().map(|row| row.shape.length).max().unwrap_or(bar.length).in_mm();
+        let area = |(from, to): (Length, Length)| Rect::new(from.in_mm(), 0.0, to.in_mm(), DRAWN_HEIGHT * longest);
+        let whole = area((Length::ZERO, bar.length));
+        let mut things = vec![Role::Stock.block(whole)];
+        let offcut =
+            |(from, to): (Length, Length)| Role::Offcut((to - from).shop_text(job.unit())).block(area((from, to)));
+        things.extend(offcut_spans(job, layout).into_iter().map(offcut));
+        things.extend(bar.zones.iter().map(|zone| Role::Unusable.block(area((zone.from, zone.to)))));
+        things.extend(
+            layout.detail.placements.iter().map(|placed| Role::Part(placed.item).block(area(span(job, placed)))),
+        );
+        vec![View { reach: (longest, whole.height()).into(), ..View::new(Style::Bar, whole, things) }]
+    }
+}
+
+fn trimming(job: &Job<Linear>, layout: &Layout<BarLayout>) -> Option<String> {
+    let trim = job.stock[layout.stock].shape.trims[0];
+    (trim > Length::ZERO).then(|| format!("trim {} off the start", trim.shop_text(job.unit())))
+}
+
+/// Equal parts that follow each other a kerf apart.
+fn runs<'a>(job: &Job<Linear>, layout: &'a Layout<BarLayout>) -> impl Iterator<Item = &'a [BarPlacement]> {
+    layout.detail.placements.chunk_by(|a, b| a.item == b.item && span(job, a).1 + job.rules.kerf == span(job, b).0)
 }
 
 fn span(job: &Job<Linear>, placed: &BarPlacement) -> (Length, Length) {

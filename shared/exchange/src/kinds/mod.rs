@@ -1,15 +1,19 @@
 //! What each kind of plan adds to the table, the text and the drawing.
 
 mod bars;
-mod loads;
+mod load_views;
+pub(crate) mod loads;
 mod nests;
+mod sawing;
 mod sheets;
 
-use kerfline_model::report::{Layout, Report};
+use kerfline_geometry::Rect;
+use kerfline_model::report::{Layout, LayoutDetail, Report};
+use kerfline_model::sheet::Edges;
 use kerfline_model::{Decimal, Job, Kind, Length, Unit};
 
-use crate::Plan;
-use crate::svg::Canvas;
+use crate::drawing::{Role, View};
+use crate::paper::Block;
 use crate::table::Entry;
 
 pub(crate) trait Presented: Kind {
@@ -17,6 +21,11 @@ pub(crate) trait Presented: Kind {
     const TITLE: &str;
     /// The table's columns for sizes and places. Sizes come first.
     const COLUMNS: &[&str];
+    const PARTS_TITLE: &str = "Parts";
+    /// Whether the drawing gives a part's size beside its name.
+    const SIZES_ON_PARTS: bool = true;
+    /// Whether layouts are small enough to follow each other on a page. Their work then lists their parts.
+    const SHARES_PAGES: bool = false;
 
     /// The settings that the person doing the work must match.
     fn rules_text(job: &Job<Self>) -> String;
@@ -34,25 +43,37 @@ pub(crate) trait Presented: Kind {
     /// What to do with one piece of stock, a line for each step.
     fn steps(job: &Job<Self>, layout: &Layout<Self::Detail>) -> Vec<String>;
 
-    /// Draws a layout downward from `top`, and returns where it ends.
-    fn draw(plan: &Plan<Self>, layout: &Layout<Self::Detail>, canvas: &mut Canvas, top: f64) -> f64;
+    /// The same for print, below the drawing and its list of parts.
+    fn work(job: &Job<Self>, layout: &Layout<Self::Detail>) -> Vec<Block>;
+
+    fn views<'a>(job: &'a Job<Self>, layout: &Layout<Self::Detail>) -> Vec<View<'a>>;
+
+    /// Those that only the PDF has.
+    fn further_views<'a>(_job: &'a Job<Self>, _layout: &Layout<Self::Detail>) -> Vec<View<'a>> {
+        Vec::new()
+    }
+
+    /// What a list of parts says of one beside its name and size.
+    fn part_notes(_part: &Self::PartShape, _unit: Unit) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn banding(_part: &Self::PartShape) -> Edges {
+        Edges::default()
+    }
+
+    /// A layout's parts and spares, as they come off the machine.
+    fn cutting_order(_job: &Job<Self>, layout: &Layout<Self::Detail>) -> Vec<Role> {
+        layout.detail.placed_items().into_iter().map(Role::Part).collect()
+    }
 }
 
 /// A length from a report that has passed the checker.
-fn length(decimal: &Decimal, unit: Unit) -> Length {
+pub(crate) fn length(decimal: &Decimal, unit: Unit) -> Length {
     decimal.length(unit).unwrap_or_default()
 }
 
-/// The most ticks that any stock used has along one side. All of a plan's layouts are drawn to one scale.
-fn longest_stock<K: Presented>(plan: &Plan<K>, side: impl Fn(&K::StockShape) -> Length) -> f64 {
-    let sides = plan.report.layouts.iter().map(|layout| side(&plan.job.stock[layout.stock].shape).0);
-    sides.max().unwrap_or(1) as f64
-}
-
-/// What a layout holds, in words, for the parts too small to label.
-fn contents<K: Kind>(job: &Job<K>, layout: &Layout<K::Detail>) -> impl Iterator<Item = String> {
-    layout.items.iter().map(|held| {
-        let size = K::part_text(&job.parts[held.item].shape, job.unit());
-        format!("{} of {} ({size})", held.quantity, job.part_name(held.item))
-    })
+/// In mm, from its lower left corner.
+fn area([x, y]: [Length; 2], [width, height]: [Length; 2]) -> Rect {
+    Rect::new(x.in_mm(), y.in_mm(), (x + width).in_mm(), (y + height).in_mm())
 }

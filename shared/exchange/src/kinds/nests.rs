@@ -1,18 +1,20 @@
 //! Nests for people.
 
-use kerfline_geometry::{Affine, Path, Point, Rect, bounds_of};
-use kerfline_model::nest::{NestLayout, NestPlacement, Nests, Piece, rounded};
+use std::cmp::Reverse;
+
+use kerfline_geometry::{Path, Rect, Region};
+use kerfline_model::nest::{Mark, NestLayout, NestPlacement, Nests, Piece, rounded};
 use kerfline_model::report::{Layout, Report};
-use kerfline_model::{Job, Length, Unit};
+use kerfline_model::words::counted;
+use kerfline_model::{Job, Kind, Length, Unit};
 
-use super::{Presented, length};
-use crate::Plan;
-use crate::svg::{Area, CONTENT_WIDTH, Canvas, Fill, TextStyle};
-use crate::table::{Entry, Role};
+use super::{Presented, area, length};
+use crate::cutting::{Machined, Place};
+use crate::drawing::{Form, Role, Style, Thing, View};
+use crate::paper::Block;
+use crate::table::{self, Entry};
 
-const MOST_DRAWN_HEIGHT: f64 = 900.0;
-/// In pixels. A smaller part has no room for a label.
-const LEAST_LABELLED_SIZE: f64 = 10.0;
+const FOLLOWS_THE_CUT: &str = "The cutting files follow the middle of each cut, so turn kerf compensation off.";
 
 impl Presented for Nests {
     const TITLE: &str = "Nesting plan";
@@ -20,7 +22,10 @@ impl Presented for Nests {
 
     fn rules_text(job: &Job<Nests>) -> String {
         let text = |length: Length| length.shop_text(job.unit());
-        let common = job.rules.common_kerf.map(|kerf| format!(" Common lines share a kerf of {}.", text(kerf)));
+        let common = job
+            .rules
+            .common_kerf
+            .map(|kerf| format!(" Common lines share a kerf of {}. {FOLLOWS_THE_CUT}", text(kerf)));
         let (between, edge) = (text(job.rules.part_spacing), text(job.rules.edge_spacing));
         format!("Parts lie {between} apart and {edge} from the edge.{}", common.unwrap_or_default())
     }
@@ -38,59 +43,114 @@ impl Presented for Nests {
     }
 
     fn entries(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Vec<Entry> {
-        let part = |placed: &NestPlacement, role: Role| {
+        let part = |placed: &NestPlacement, role: table::Role| {
             let place =
                 [placed.x.0.clone(), placed.y.0.clone(), placed.rotation.0.to_string(), placed.mirrored.to_string()];
             Entry { role, cells: [Nests::part_cells(&job.parts[placed.item].shape, job.unit()), place.into()].concat() }
         };
-        let stock = Entry { role: Role::Stock, cells: size_cells(outline(job, layout).bounds(), job.unit()) };
+        let stock = Entry { role: table::Role::Stock, cells: size_cells(outline(job, layout).bounds(), job.unit()) };
         let NestLayout { placements, fillers, offcuts, .. } = &layout.detail;
         let offcuts = offcuts.iter().map(|it| Entry {
-            role: Role::Offcut,
+            role: table::Role::Offcut,
             cells: vec![it.width.0.clone(), it.height.0.clone(), it.x.0.clone(), "0".into()],
         });
-        let parts = placements.iter().map(|placed| part(placed, Role::Part(placed.item)));
-        let spares = fillers.iter().map(|placed| part(placed, Role::Spare(placed.item)));
+        let parts = placements.iter().map(|placed| part(placed, table::Role::Part(placed.item)));
+        let spares = fillers.iter().map(|placed| part(placed, table::Role::Spare(placed.item)));
         std::iter::once(stock).chain(parts).chain(spares).chain(offcuts).collect()
     }
 
     /// A machine cuts from the drawing, so there are no steps but what the sheet holds.
     fn steps(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Vec<String> {
-        let spares =
-            layout.detail.spares.iter().map(|held| format!("{} spare of {}", held.quantity, job.part_name(held.item)));
-        let used = rounded(length(&layout.detail.used_length, job.unit()).in_mm(), job.unit()).shop_text(job.unit());
-        // The row's number is the short label in the drawing.
-        let numbered = super::contents(job, layout).zip(&layout.items).map(|(words, held)| match held.label {
-            Some(_) => format!("#{}: {words}", held.item + 1),
-            None => words,
+        let contents = layout.items.iter().map(|held| {
+            // The row's number is the short label in the drawing.
+            let number = held.label.as_ref().map(|_| format!("#{}: ", held.item + 1)).unwrap_or_default();
+            let size = Nests::part_text(&job.parts[held.item].shape, job.unit());
+            format!("{number}{} of {} ({size})", held.quantity, job.part_name(held.item))
         });
-        numbered.chain(spares).chain([format!("{used} of the length is used")]).collect()
+        contents.chain(remarks(job, layout)).collect()
     }
 
-    fn draw(plan: &Plan<Nests>, layout: &Layout<NestLayout>, canvas: &mut Canvas, top: f64) -> f64 {
-        let (job, sheet) = (&plan.job, outline(&plan.job, layout));
-        let sizes = plan.report.layouts.iter().map(|layout| outline(job, layout).bounds().with_origin(Point::ZERO));
-        let largest = bounds_of(sizes).unwrap_or_default();
-        let (scale, bounds) =
-            ((CONTENT_WIDTH / largest.width()).min(MOST_DRAWN_HEIGHT / largest.height()), sheet.bounds());
-        let to_page = Affine::new([scale, 0.0, 0.0, -scale, -bounds.x0 * scale, top + bounds.y1 * scale]);
+    fn work(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Vec<Block> {
+        let NestLayout { cut_length, pierces, .. } = &layout.detail;
+        let cutting = format!("{cut_length} of cutting, with {pierces} pierces");
+        vec![Block::Words(remarks(job, layout).chain([cutting]).collect::<Vec<_>>().join("; ") + ".")]
+    }
 
-        canvas.shape(&sheet, to_page, Fill::Waste);
-        for offcut in &layout.detail.offcuts {
-            let size = [&offcut.width, &offcut.height].map(|side| length(side, job.unit()));
-            let area = Area::from(to_page.transform_rect_bbox(Rect::new(
-                bounds.x1 - size[0].in_mm(),
-                0.0,
-                bounds.x1,
-                bounds.y1,
-            )));
-            canvas.rectangle(area, Fill::Offcut);
-            canvas.label(area, "offcut", &Length::sides_text(&size, job.unit()));
+    fn views<'a>(job: &'a Job<Nests>, layout: &Layout<NestLayout>) -> Vec<View<'a>> {
+        let (sheet, unit) = (outline(job, layout), job.unit());
+        let bounds = sheet.bounds();
+        let mut things = vec![Thing { role: Role::Stock, form: Form::Outline(sheet) }];
+        things.extend(layout.detail.offcuts.iter().map(|offcut| {
+            let size = [&offcut.width, &offcut.height].map(|side| length(side, unit));
+            Role::Offcut(Length::sides_text(&size, unit)).block(area([length(&offcut.x, unit), Length::ZERO], size))
+        }));
+        let defects = job.stock[layout.stock].shape.defects.iter();
+        things.extend(defects.map(|defect| Thing { role: Role::Unusable, form: Form::Outline(defect.clone()) }));
+        let piece = |place: Place| Thing {
+            role: role_of(&place),
+            form: Form::Piece(&job.parts[place.item].shape, place.motion),
+        };
+        things.extend(as_placed(job, layout).map(piece));
+        vec![View::new(Style::Sheet, bounds, things)]
+    }
+
+    fn part_notes(piece: &Piece, _: Unit) -> Vec<String> {
+        let holes = (!piece.region.holes.is_empty()).then(|| counted(piece.region.holes.len(), "hole"));
+        holes.into_iter().chain((!piece.marks.is_empty()).then(|| counted(piece.marks.len(), "marked line"))).collect()
+    }
+
+    fn cutting_order(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Vec<Role> {
+        Nests::places(job, layout).iter().map(role_of).collect()
+    }
+}
+
+impl Machined for Nests {
+    fn contours(piece: &Piece) -> (Region, &[Mark]) {
+        (piece.region.clone(), &piece.marks)
+    }
+
+    /// A part in a hole is within its host's box, and within every box that its host is. Each depth runs along x.
+    fn places(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Vec<Place> {
+        let region = |place: &Place| &job.parts[place.item].shape.region;
+        let boxed = |place: Place| (region(&place).outline.transformed(place.motion).bounds(), place);
+        let mut places: Vec<(Rect, Place)> = as_placed(job, layout).map(boxed).collect();
+        let hosts: Vec<Rect> =
+            places.iter().filter(|(_, place)| !region(place).holes.is_empty()).map(|it| it.0).collect();
+        for (bounds, place) in &mut places {
+            place.depth = hosts.iter().filter(|host| *host != bounds && host.contains_rect(*bounds)).count();
         }
-        job.stock[layout.stock].shape.defects.iter().for_each(|defect| canvas.shape(defect, to_page, Fill::Unusable));
-        draw_parts(job, &layout.detail, to_page, canvas);
-        canvas.paragraph(top + bounds.height() * scale + 4.0, &Nests::steps(job, layout).join("; "), TextStyle::BODY)
+        places
+            .sort_by_key(|(bounds, place)| (Reverse(place.depth), bounds.x0.round() as i64, bounds.y0.round() as i64));
+        places.into_iter().map(|(_, place)| place).collect()
     }
+
+    fn stock_bounds(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Rect {
+        outline(job, layout).bounds()
+    }
+
+    fn shared_cut_width(job: &Job<Nests>) -> Option<f64> {
+        job.rules.common_kerf.map(Length::in_mm).or((job.rules.part_spacing == Length::ZERO).then_some(0.0))
+    }
+}
+
+/// With no depths yet.
+fn as_placed(job: &Job<Nests>, layout: &Layout<NestLayout>) -> impl Iterator<Item = Place> {
+    let NestLayout { placements, fillers, .. } = &layout.detail;
+    let all = placements.iter().map(|placed| (placed, false)).chain(fillers.iter().map(|placed| (placed, true)));
+    all.filter_map(|(placed, is_spare)| {
+        Some(Place { item: placed.item, is_spare, motion: placed.pose(job.unit())?.motion(), depth: 0 })
+    })
+}
+
+fn role_of(place: &Place) -> Role {
+    if place.is_spare { Role::Spare(place.item) } else { Role::Part(place.item) }
+}
+
+fn remarks(job: &Job<Nests>, layout: &Layout<NestLayout>) -> impl Iterator<Item = String> {
+    let spares =
+        layout.detail.spares.iter().map(|held| format!("{} spare of {}", held.quantity, job.part_name(held.item)));
+    let used = rounded(length(&layout.detail.used_length, job.unit()).in_mm(), job.unit()).shop_text(job.unit());
+    spares.chain([format!("{used} of the length is used")])
 }
 
 fn outline(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Path {
@@ -99,24 +159,4 @@ fn outline(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Path {
 
 fn size_cells(bounds: Rect, unit: Unit) -> Vec<String> {
     [bounds.width(), bounds.height()].map(|side| rounded(side, unit).decimal(unit).0).into()
-}
-
-/// Each part is drawn once, and then only placed, so that thousands of copies stay a small file.
-fn draw_parts(job: &Job<Nests>, detail: &NestLayout, to_page: Affine, canvas: &mut Canvas) {
-    let scale = to_page.as_coeffs()[0];
-    let mut rooms = std::collections::BTreeMap::new();
-    let all = detail
-        .placements
-        .iter()
-        .map(|it| (it, Fill::Part(it.item)))
-        .chain(detail.fillers.iter().map(|it| (it, Fill::Offcut)));
-    for (pose, fill) in all.filter_map(|(placed, fill)| Some((placed.pose(job.unit())?, fill))) {
-        let (piece, motion) = (&job.parts[pose.item].shape, to_page * pose.motion());
-        canvas.copy(pose.item, piece, motion, fill);
-        if piece.region.bounds().size().min_side() * scale >= LEAST_LABELLED_SIZE {
-            let (centre, radius) = *rooms.entry(pose.item).or_insert_with(|| piece.region.deepest_point());
-            let room = Rect::from_center_size(motion * centre, (1.9 * radius * scale, radius * scale));
-            canvas.name(room.into(), &job.part_name(pose.item), &format!("#{}", pose.item + 1));
-        }
-    }
 }

@@ -1,8 +1,8 @@
 //! `plan_report`.
 
-use kerfline_exchange::PlanDocument;
+use kerfline_exchange::{Layers, PlanDocument};
 use kerfline_model::report::DetailLevel;
-use kerfline_model::{Errors, Pointer};
+use kerfline_model::{Errors, Pointer, Problem};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -31,6 +31,10 @@ pub(super) struct Wanted {
     pub page: Option<u32>,
     /// One of the report's exports. Where there are no links, writes that file and gives its path.
     pub export: Option<String>,
+    /// The layer for outlines in the dxf and cut_svg exports. Default OUTER.
+    pub outer_layer: Option<String>,
+    /// The same for holes. Default INNER.
+    pub inner_layer: Option<String>,
 }
 
 pub(super) async fn plan_report(call: Call, Plain(query): Plain<ReportQuery>) -> Outcome<Page<Map<String, Value>>> {
@@ -57,9 +61,13 @@ pub(super) async fn report_page<D: Send + 'static>(
     call: &Call,
     plan: &PlanRecord,
     document: PlanDocument,
-    Wanted { detail, page, export }: Wanted,
+    Wanted { detail, page, export, outer_layer, inner_layer }: Wanted,
 ) -> Outcome<Page<D>> {
+    let layers = Layers::new(outer_layer, inner_layer).map_err(|bad| {
+        let field = if bad.is_outer { "outer_layer" } else { "inner_layer" };
+        Problem::invalid("invalid_value", Pointer::to(field), bad.to_string())
+    })?;
     let mut page = unmetered(move || Page::of(document.report, detail, page.unwrap_or(1))).await?;
-    page.report["exports"] = serde_json::to_value(call.export_links(plan, export.as_deref()).await?)?;
+    page.report["exports"] = serde_json::to_value(call.export_links(plan, export.as_deref(), &layers).await?)?;
     Ok(page)
 }

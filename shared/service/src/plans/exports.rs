@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use kerfline_exchange::Format;
-use kerfline_model::Pointer;
+use kerfline_exchange::{ExportError, Format, Layers, Options};
 use kerfline_model::report::ExportLinks;
 use kerfline_model::words::{either, quoted};
+use kerfline_model::{Pointer, Problem};
 
 use super::{PlanRecord, folder};
 use crate::accounts::WorkspaceId;
@@ -15,10 +15,34 @@ use crate::storage::Download;
 use crate::work::Reins;
 use crate::{Call, Failure, Outcome, Service, Site};
 
+/// A format with its options.
+struct Edition {
+    format: Format,
+    layers: Layers,
+}
+
+impl Edition {
+    /// Stands for it in links and in the name of its blob, so that a signature covers the options, and a file made
+    /// with some is never served for others. Layer names follow in hexadecimal, which no path or file system alters.
+    fn name(&self) -> String {
+        if !self.format.is_for_cutting() || self.layers == Layers::default() {
+            return self.format.name().to_owned();
+        }
+        format!("{}-{}", self.format.name(), self.layers.names().map(hex::encode).join("-"))
+    }
+
+    fn parse(name: &str, formats: &[Format]) -> Option<Edition> {
+        let mut parts = name.split('-');
+        let format = parts.next().and_then(|name| formats.iter().copied().find(|format| format.name() == name))?;
+        let mut layer = || String::from_utf8(hex::decode(parts.next()?).ok()?).ok();
+        Some(Edition { format, layers: Layers::new(layer(), layer()).ok()? }).filter(|edition| edition.name() == name)
+    }
+}
+
 impl PlanRecord {
-    fn format(&self, name: &str, at: &str) -> Outcome<Format> {
+    fn edition(&self, name: &str, at: &str) -> Outcome<Edition> {
         let formats = Format::for_kind(self.kind);
-        formats.iter().copied().find(|format| format.name() == name).ok_or_else(|| {
+        Edition::parse(name, formats).ok_or_else(|| {
             let names = either(formats.iter().map(|format| format.name()));
             let message = format!("This plan has no {} export. Ask for {names}.", quoted(name));
             Failure::refused(404, "unknown_format", Pointer::to(at), message)
@@ -38,16 +62,18 @@ impl Call {
         &self,
         plan: &PlanRecord,
         wanted: Option<&str>,
+        layers: &Layers,
     ) -> Outcome<BTreeMap<&'static str, ExportLinks>> {
-        let wanted = wanted.map(|name| plan.format(name, "export")).transpose()?;
+        let wanted = wanted.map(|name| plan.edition(name, "export")).transpose()?.map(|edition| edition.format);
         let mut links = BTreeMap::new();
         for &format in Format::for_kind(plan.kind) {
+            let edition = Edition { format, layers: layers.clone() };
             let entry = match &self.service.settings.site {
-                Site::Server { public_url } => self.links_to(plan, format, public_url).await?,
+                Site::Server { public_url } => self.links_to(plan, &edition.name(), public_url).await?,
                 Site::Command { .. } if wanted == Some(format) => {
-                    let ready = self.service.stored_export(self.workspace(), &plan.id, format.name()).await?;
-                    let content = self.service.blob(&ready.blob).await?;
-                    let written = self.write_output(&format.file_name(&plan.id), content).await?;
+                    let stored = self.service.rendered(self.workspace(), plan, edition).await?;
+                    let content = self.service.blob(&stored.blob).await?;
+                    let written = self.write_output(&format.file_name(&plan.id, stored.is_zipped), content).await?;
                     ExportLinks { path: Some(written.output_file), ..ExportLinks::default() }
                 }
                 Site::Command { .. } => ExportLinks::default(),
@@ -57,11 +83,11 @@ impl Call {
         Ok(links)
     }
 
-    async fn links_to(&self, plan: &PlanRecord, format: Format, public_url: &str) -> Outcome<ExportLinks> {
+    async fn links_to(&self, plan: &PlanRecord, edition: &str, public_url: &str) -> Outcome<ExportLinks> {
         let expires = self.service.store.now() + SHARED_LINK_LIFE;
-        let object = Object::Export { plan: plan.id.clone(), format: format.name().to_owned() };
+        let object = Object::Export { plan: plan.id.clone(), format: edition.to_owned() };
         Ok(ExportLinks {
-            url: Some(format!("{public_url}/v1/plans/{}/exports/{}", plan.id, format.name())),
+            url: Some(format!("{public_url}/v1/plans/{}/exports/{edition}", plan.id)),
             signed_url: Some(self.service.signed_url(Step::Share, self.workspace(), &object, expires).await?),
             expires_at: Some(timestamp(expires)),
             path: None,
@@ -69,27 +95,50 @@ impl Call {
     }
 }
 
+struct Rendered {
+    blob: String,
+    size: u64,
+    is_zipped: bool,
+}
+
 impl Service {
     pub(crate) async fn stored_export(&self, workspace: &WorkspaceId, plan: &str, format: &str) -> Outcome<Ready> {
         let plan = self.plan(workspace, plan).await?;
-        let format = plan.format(format, "format")?;
-        let blob = format!("{}/export.{}", folder(workspace, &plan.id), format.name());
-        let size = match self.blobs.size(&blob).await? {
-            Some(size) => size,
-            None => self.render(workspace, &plan, format, &blob).await?,
-        };
-        let file_name = format.file_name(plan.name.as_deref().unwrap_or(&plan.id));
-        Ok(Ready { blob, size, download: Download::attachment(&file_name, format.content_type()) })
+        let edition = plan.edition(format, "format")?;
+        let format = edition.format;
+        let Rendered { blob, size, is_zipped } = self.rendered(workspace, &plan, edition).await?;
+        let file_name = format.file_name(plan.name.as_deref().unwrap_or(&plan.id), is_zipped);
+        Ok(Ready { blob, size, download: Download::attachment(&file_name, format.content_type(is_zipped)) })
     }
 
-    async fn render(&self, workspace: &WorkspaceId, plan: &PlanRecord, format: Format, blob: &str) -> Outcome<u64> {
-        let document = self.plan_document(workspace, plan).await?;
-        let rendering = move |_: &_| document.export(format).map_err(Failure::internal);
-        let (content, time) = self.timed(Reins::until(None), rendering).await?;
-        self.store.charge(workspace, &format!("{}.{}", plan.id, format.name()), time).await?;
-        let content = content?;
-        let size = content.len() as u64;
-        self.blobs.put(blob, content.into()).await?;
-        Ok(size)
+    /// The blob's name says whether it is zipped, so that the plan need not be read again to find out.
+    async fn rendered(&self, workspace: &WorkspaceId, plan: &PlanRecord, edition: Edition) -> Outcome<Rendered> {
+        let (name, Edition { format, layers }) = (edition.name(), edition);
+        let blob =
+            |is_zipped| format!("{}/export.{name}{}", folder(workspace, &plan.id), if is_zipped { ".zip" } else { "" });
+        for is_zipped in [false].into_iter().chain(format.is_for_cutting().then_some(true)) {
+            if let Some(size) = self.blobs.size(&blob(is_zipped)).await? {
+                return Ok(Rendered { blob: blob(is_zipped), size, is_zipped });
+            }
+        }
+        let (document, options) =
+            (self.plan_document(workspace, plan).await?, Options { layers, always_zipped: false });
+        let rendering = move |_: &_| document.export_with(format, &options).map_err(failure);
+        let (export, time) = self.timed(Reins::until(None), rendering).await?;
+        self.store.charge(workspace, &format!("{}.{name}", plan.id), time).await?;
+        let export = export?;
+        let rendered =
+            Rendered { blob: blob(export.is_zipped), size: export.content.len() as u64, is_zipped: export.is_zipped };
+        self.blobs.put(&rendered.blob, export.content.into()).await?;
+        Ok(rendered)
+    }
+}
+
+fn failure(error: ExportError) -> Failure {
+    match error {
+        ExportError::TooManyVertices(_) => {
+            Problem::invalid("over_limit", Pointer::to("format"), error.to_string()).into()
+        }
+        _ => Failure::internal(error),
     }
 }

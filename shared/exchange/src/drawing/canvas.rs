@@ -1,0 +1,84 @@
+//! One picture in the making, and the small signs on it: cuts' numbers, grain arrows and letters.
+
+use kerfline_render::picture::{Anchor, Mark, Paint, Text};
+use kerfline_render::{CAPITAL_HEIGHT, Font};
+use kurbo::{Affine, Circle, Line, ParamCurve, Point, Rect, Shape, Size};
+
+use super::enlarging::Crowded;
+use super::ink::{self, CURVE_TOLERANCE, INK, WHITE};
+use super::taken::{CELL, Taken};
+
+const BADGE_FONT: Font = Font::bold(6.0);
+const BADGE_HEIGHT: f64 = 8.0;
+const GRAIN_FONT: Font = Font::regular(9.0);
+/// A cut's number is tried at every so many points along it.
+const BADGE_STEP: f64 = 2.0;
+/// Where more than this share of the cuts can't be numbered, the rest would only be clutter.
+const MOST_UNNUMBERED: f64 = 0.4;
+const ENLARGEMENT_FOR_A_CUT: f64 = 3.0;
+
+pub(super) struct Canvas {
+    pub to_page: Affine,
+    pub frame: Rect,
+    pub taken: Taken,
+    pub marks: Vec<Mark>,
+    pub crowded: Vec<Crowded>,
+}
+
+impl Canvas {
+    pub fn crowd(&mut self, at: Point, times: f64) {
+        self.crowded.push(Crowded { at: self.to_page.inverse() * at, times });
+    }
+
+    pub fn grain(&mut self, room: Rect, arrow: &str) {
+        let side = GRAIN_FONT.size;
+        let area = Rect::from_origin_size((room.x0 + side / 2.0, room.y0 + side / 2.0), (side, side));
+        if room.contains_rect(area.inset(CELL)) && self.taken.is_free(area) {
+            self.taken.take(area);
+            self.marks.push(Mark::Text(centred(arrow, area.center(), GRAIN_FONT)));
+        }
+    }
+
+    pub fn marker(&mut self, at: Point, letter: &str) {
+        let ring = Circle::new(at, 0.6 * BADGE_HEIGHT).to_path(CURVE_TOLERANCE);
+        self.marks.extend([Mark::Shape(ring, ink::outlined(WHITE)), Mark::Text(centred(letter, at, BADGE_FONT))]);
+    }
+
+    /// Each number lies on its cut, and where no other cut ends.
+    pub fn number_cuts(&mut self, cuts: &[Line], is_overview: bool) {
+        let (frame, to_page, marks_before) = (self.frame, self.to_page, self.marks.len());
+        let cuts = cuts.iter().map(|cut| (to_page * *cut).bounding_box());
+        let shown: Vec<(usize, Rect)> = cuts.enumerate().filter(|(_, cut)| cut.overlaps(frame)).collect();
+        for end in shown.iter().flat_map(|(_, cut)| [cut.origin(), Point::new(cut.x1, cut.y1)]) {
+            self.taken.take(Rect::from_center_size(end, (2.0 * CELL, 2.0 * CELL)));
+        }
+        let unnumbered = shown.iter().filter(|(index, cut)| !self.badge(index + 1, cut.intersect(frame))).count();
+        if is_overview && unnumbered as f64 > MOST_UNNUMBERED * shown.len() as f64 {
+            self.marks.truncate(marks_before);
+            shown.iter().for_each(|(_, cut)| self.crowd(cut.center(), ENLARGEMENT_FOR_A_CUT));
+        }
+    }
+
+    /// Whether there was room.
+    fn badge(&mut self, number: usize, cut: Rect) -> bool {
+        let (number, cut) = (number.to_string(), Line::new((cut.x0, cut.y1), (cut.x1, cut.y0)));
+        let size = Size::new((BADGE_FONT.width(&number) + 3.0).max(BADGE_HEIGHT), BADGE_HEIGHT);
+        let steps = (cut.length() / BADGE_STEP) as usize;
+        // A fifth of the way along is clear of both the corner and a caption in the middle.
+        let shares = (steps / 5..steps).chain((1..steps / 5).rev()).map(|step| step as f64 / steps as f64);
+        let mut areas = shares.map(|share| Rect::from_center_size(cut.eval(share), size));
+        let Some(area) = areas.find(|area| self.taken.is_free(*area)) else {
+            self.crowd(cut.midpoint(), ENLARGEMENT_FOR_A_CUT);
+            return false;
+        };
+        self.taken.take(area.inset(CELL));
+        let pill = area.to_rounded_rect(BADGE_HEIGHT / 2.0).to_path(10.0 * CURVE_TOLERANCE);
+        self.marks.push(Mark::Shape(pill, Paint { fill: Some(INK), pen: None }));
+        self.marks.push(Mark::Text(Text { colour: WHITE, ..centred(&number, area.center(), BADGE_FONT) }));
+        true
+    }
+}
+
+fn centred(words: &str, at: Point, font: Font) -> Text {
+    ink::text(words, (at.x, at.y + font.size * CAPITAL_HEIGHT / 2.0), Anchor::Middle, font)
+}
