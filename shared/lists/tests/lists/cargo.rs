@@ -26,6 +26,7 @@ fn weights_come_in_the_unit_that_goes_with_the_lengths() {
         ("mm", "Masse (kg)", "7", "7", 0),
         ("mm", "kg each", "7", "7", 0),
         ("in", "Weight", "7", "7", 1),
+        ("mm", "Weight (kg)", "n/a", "", 1),
     ] {
         let list = read(format!("Length ({unit});Width ({unit});Height ({unit});Qty;{header}\n9;9;9;4;{cell}"));
         assert_eq!((shown(&list, "weight").concat().as_str(), list.warnings.len()), (weight, warnings), "{header}");

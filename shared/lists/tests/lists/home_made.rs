@@ -59,6 +59,7 @@ fn titles_notes_and_totals_are_skipped_with_their_reasons() {
     let reasons = [(1, "It is above the headers."), (4, note), (7, "Its quantity is 0."), (9, note), (10, total)];
     assert_eq!(skipped(&list), reasons);
     assert_eq!(skipped(&read("Name,Length (mm),Qty\nA,900,2\nB,700,1\n,1600,3")), [(4, total)]);
+    assert_eq!(skipped(&read("Name,Length (mm),Qty\nA,900,2\n,0,")), [(3, "It has no size.")]);
 }
 
 #[test]
@@ -136,6 +137,7 @@ fn labels_stay_text_and_materials_are_one_in_any_case() {
 fn lumber_of_different_sections_never_shares_a_bar() {
     let list = read("Size,Length,Qty\n2x4,8',3\n2x6,5' 6-1/2\",1");
     assert_eq!(shown(&list, "length material"), ["96|2x4", "66.5|2x6"]);
+    assert_eq!(shown(&read("Mark,Ø (mm),Length (mm)\nA,12,900\nB,16,900"), "material"), ["12", "16"]);
 }
 
 #[test]
@@ -145,5 +147,10 @@ fn a_list_past_the_limits_is_refused() {
     assert_refused(rows(1001), &["over_limit: Cell A1002: "]);
     assert_refused(rows(900_000), &["over_limit: Cell A5001: "]);
     assert_refused(rows(1_100_000), &["over_limit: The file is over the limit of 4 MB"]);
+    assert_refused(
+        format!("Length (mm),Qty\n{}", format!("{}\n", "a,".repeat(200)).repeat(501)),
+        &["over_limit: Cell GQ501: "],
+    );
+    assert_refused("Length (mm),Qty\n5,1\n".repeat(202), &["over_limit: Cell A403: "]);
     assert_refused("Length (mm),Qty\n5,20001", &["over_limit: The list has 20001 pieces"]);
 }

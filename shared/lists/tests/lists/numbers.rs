@@ -39,6 +39,7 @@ fn without_evidence_the_cell_is_named() {
 fn other_ways_to_write_a_number() {
     assert_eq!(lengths("mm", &["1 200", "1\u{202f}200,5", "1'200", "６００", "2.4 m"]), "1200 1200.5 1200 600 2400");
     assert_eq!(lengths("in", &["11½", "23-5/8", "1' 11-5/8\"", "3 ft", ".75"]), "11.5 23.625 23.625 36 0.75");
+    assert_eq!(lengths("mm", &["5.96E+02", "1,125E+00", "9e+0"]), "596 1.125 9");
     assert_eq!(shown(&read("Length (mm);Qty\n5;1,200\n5;2.0\n5;3 Stk."), "quantity"), ["1200", "2", "3"]);
 }
 
