@@ -24,6 +24,7 @@ macro_rules! on_both_backends {
 
 mod budgets;
 mod cad;
+mod checks;
 mod deletion;
 mod files;
 mod idempotency;

@@ -6,20 +6,20 @@ use kerfline_model::report::{Layout, LayoutDetail, Unplaced};
 use kerfline_model::words::{counted, quoted};
 use kerfline_model::{Job, Kind, Material, Stock};
 
-use crate::{Findings, Violation};
+use crate::{Findings, Maker};
 
 /// Checks the accounts, and calls `geometry` on each layout whose stock and part rows all exist.
 pub(crate) fn check_plan<K: Kind>(
     job: &Job<K>,
     layouts: &[Layout<K::Detail>],
-    unplaced: &[Unplaced],
+    maker: Maker,
     geometry: impl Fn(&Stock<K::StockShape>, &K::Detail, &mut Findings),
-) -> Vec<Violation> {
-    let mut findings = Findings::default();
+) -> Findings {
+    let mut findings = Findings::new(maker);
     let mut used = vec![0_u128; job.stock.len()];
     let mut placed = vec![0_u128; job.parts.len()];
     for (index, layout) in layouts.iter().enumerate() {
-        findings.layout = Some(index);
+        findings.layout = index;
         let held = tally(layout.detail.placed_items().into_iter().map(|item| (item, 1)));
         if let Some(used) = used.get_mut(layout.stock) {
             *used += u128::from(layout.count);
@@ -33,10 +33,12 @@ pub(crate) fn check_plan<K: Kind>(
             geometry(stock, &layout.detail, &mut findings);
         }
     }
-    findings.layout = None;
     check_stock_counts(job, &used, &mut findings);
-    check_quantities(job, &placed, unplaced, &mut findings);
-    findings.violations
+    match maker {
+        Maker::Solver(unplaced) => check_quantities(job, &placed, unplaced, &mut findings),
+        Maker::Caller => check_given_quantities(job, &placed, &mut findings),
+    }
+    findings
 }
 
 /// `item 2`, with its label if it has one.
@@ -105,7 +107,8 @@ fn check_stock_counts<K: Kind>(job: &Job<K>, used: &[u128], findings: &mut Findi
     for (row, (stock, &used)) in job.stock.iter().zip(used).enumerate() {
         if let Some(available) = stock.available.filter(|&available| used > available.into()) {
             let used = counted(used, K::STOCK_NOUN);
-            findings.add("stock_count", format!("The plan takes {used} of stock {row}, which has {available}."));
+            let message = format!("The plan takes {used} of stock {row}, which has {available}.");
+            findings.add_in_request("stock_count", &job.stock_path(row), message);
         }
     }
 }
@@ -122,7 +125,19 @@ fn check_quantities<K: Kind>(job: &Job<K>, placed: &[u128], unplaced: &[Unplaced
             let (name, asked) = (item_name(job, item), part.quantity);
             let message =
                 format!("The request asks for {asked} of {name}; the plan places {placed} and leaves out {left}.");
-            findings.add("quantity", message);
+            findings.add_in_request("quantity", &part.path, message);
+        }
+    }
+}
+
+/// What is not placed is left out, which only a strict request forbids.
+fn check_given_quantities<K: Kind>(job: &Job<K>, placed: &[u128], findings: &mut Findings) {
+    for (item, (part, &placed)) in job.parts.iter().zip(placed).enumerate() {
+        let asked = u128::from(part.quantity);
+        if placed > asked || (placed < asked && job.settings.strict) {
+            let message =
+                format!("The request asks for {asked} of {}; the plan places {placed}.", item_name(job, item));
+            findings.add_in_request("quantity", &part.path, message);
         }
     }
 }

@@ -1,17 +1,20 @@
 //! Checks where parts lie on a bar, and what is said to remain of it.
 
-use kerfline_model::linear::{Bar, BarLayout, Linear};
-use kerfline_model::report::{Layout, Unplaced};
+use kerfline_model::linear::{Bar, BarLayout, BarPlacement, Linear};
+use kerfline_model::report::Layout;
 use kerfline_model::{Decimal, Job, Length};
 
 use crate::accounting::{check_plan, item_name};
-use crate::{Findings, Violation};
+use crate::findings::placement;
+use crate::{Checked, Findings, Maker};
 
-/// Every rule that a plan for bars breaks. Lengths in reports read back exactly, so nothing is allowed for rounding.
-pub fn linear(job: &Job<Linear>, layouts: &[Layout<BarLayout>], unplaced: &[Unplaced]) -> Vec<Violation> {
-    check_plan(job, layouts, unplaced, |stock, layout, findings| {
-        BarCheck { job, bar: &stock.shape, findings }.check(layout);
-    })
+impl Checked for Linear {
+    /// Lengths in reports read back exactly, so nothing is allowed for rounding.
+    fn findings(job: &Job<Linear>, layouts: &[Layout<BarLayout>], maker: Maker) -> Findings {
+        check_plan(job, layouts, maker, |stock, layout, findings| {
+            BarCheck { job, bar: &stock.shape, findings }.check(layout);
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +22,8 @@ struct Piece {
     from: Length,
     to: Length,
     item: usize,
+    /// Among the placements.
+    index: usize,
 }
 
 struct BarCheck<'a> {
@@ -31,9 +36,9 @@ impl BarCheck<'_> {
     fn check(&mut self, layout: &BarLayout) {
         let violations_before = self.findings.violations.len();
         let mut pieces = Vec::new();
-        for placement in &layout.placements {
-            if let Some(from) = self.read(&placement.start, "start") {
-                pieces.push(Piece { from, to: from + self.job.parts[placement.item].shape, item: placement.item });
+        for (index, &BarPlacement { item, ref start }) in layout.placements.iter().enumerate() {
+            if let Some(from) = self.read(start, "start") {
+                pieces.push(Piece { from, to: from + self.job.parts[item].shape, item, index });
             }
         }
         pieces.sort();
@@ -55,7 +60,7 @@ impl BarCheck<'_> {
         } else {
             return;
         };
-        self.findings.add(rule, format!("The piece of {} {fault}.", self.describe(piece)));
+        self.findings.add_for(rule, placement(piece.index), format!("The piece of {} {fault}.", self.describe(piece)));
     }
 
     fn check_gaps(&mut self, pieces: &[Piece]) {
@@ -65,10 +70,14 @@ impl BarCheck<'_> {
             if gap < kerf {
                 let pair = format!("The pieces of {} and of {}", self.describe(furthest), self.describe(piece));
                 if gap < Length::ZERO {
-                    self.findings.add("overlap", format!("{pair} overlap."));
+                    self.findings.add_for("overlap", placement(piece.index), format!("{pair} overlap."));
                 } else {
                     let (gap, kerf) = (self.text(gap), self.text(kerf));
-                    self.findings.add("kerf", format!("{pair} are {gap} apart, but the kerf is {kerf}."));
+                    self.findings.add_for(
+                        "kerf",
+                        placement(piece.index),
+                        format!("{pair} are {gap} apart, but the kerf is {kerf}."),
+                    );
                 }
             }
             if piece.to > furthest.to {

@@ -2,49 +2,38 @@
 
 mod accounting;
 mod bars;
+mod findings;
 mod loads;
 mod nests;
 mod sheets;
 
-pub use bars::linear;
-use kerfline_model::words::quoted;
-use kerfline_model::{Decimal, Length, Unit};
-pub use loads::load;
-pub use nests::nest;
-pub use sheets::sheet;
+pub use findings::{Findings, Maker, Violation};
+use kerfline_model::linear::{BarLayout, Linear};
+use kerfline_model::load::{LoadLayout, Loads};
+use kerfline_model::nest::{NestLayout, Nests};
+use kerfline_model::report::{Layout, Unplaced};
+use kerfline_model::sheet::{SheetLayout, Sheets};
+use kerfline_model::{Job, Kind};
 
-/// A broken rule.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Violation {
-    pub rule: &'static str,
-    /// The layout's place in the plan, from 0, unless the rule is about the whole plan.
-    pub layout: Option<usize>,
-    pub message: String,
+/// A kind of plan that has rules to check.
+pub trait Checked: Kind {
+    fn findings(job: &Job<Self>, layouts: &[Layout<Self::Detail>], maker: Maker) -> Findings;
 }
 
-/// Enough to mend a plan by, and few enough to send.
-const MOST_VIOLATIONS: usize = 1000;
-
-/// Collects violations, noting which layout is being read.
-#[derive(Default)]
-struct Findings {
-    layout: Option<usize>,
-    violations: Vec<Violation>,
+/// Every rule that a solver's plan for bars breaks.
+pub fn linear(job: &Job<Linear>, layouts: &[Layout<BarLayout>], unplaced: &[Unplaced]) -> Vec<Violation> {
+    Linear::findings(job, layouts, Maker::Solver(unplaced)).violations
 }
 
-impl Findings {
-    fn is_full(&self) -> bool {
-        self.violations.len() >= MOST_VIOLATIONS
-    }
+/// The same for sheets. For a saw, that includes replaying the cuts.
+pub fn sheet(job: &Job<Sheets>, layouts: &[Layout<SheetLayout>], unplaced: &[Unplaced]) -> Vec<Violation> {
+    Sheets::findings(job, layouts, Maker::Solver(unplaced)).violations
+}
 
-    fn add(&mut self, rule: &'static str, message: String) {
-        if !self.is_full() {
-            self.violations.push(Violation { rule, layout: self.layout, message });
-        }
-    }
+pub fn nest(job: &Job<Nests>, layouts: &[Layout<NestLayout>], unplaced: &[Unplaced]) -> Vec<Violation> {
+    Nests::findings(job, layouts, Maker::Solver(unplaced)).violations
+}
 
-    fn length(&mut self, text: &Decimal, what: &str, unit: Unit) -> Option<Length> {
-        let refuse = |error| self.add("invalid_length", format!("The {what} {} {error}.", quoted(&text.0)));
-        text.length(unit).map_err(refuse).ok()
-    }
+pub fn load(job: &Job<Loads>, layouts: &[Layout<LoadLayout>], unplaced: &[Unplaced]) -> Vec<Violation> {
+    Loads::findings(job, layouts, Maker::Solver(unplaced)).violations
 }

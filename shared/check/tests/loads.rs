@@ -85,7 +85,7 @@ fn a_unit_needs_its_centre_over_its_support_and_its_support_loaded_first() {
     assert_eq!(broken_rules(&on_one_crate), ["support"]);
     let (left, right) = (placed(0, [0, 0, 0], [40, 50, 30]), placed(0, [60, 0, 0], [40, 50, 30]));
     let order = json!([left, placed(1, [0, 0, 30], [100, 50, 10]), right, placed(2, [150, 0, 0], [50, 50, 60])]);
-    assert_eq!(broken_rules(&[("/layouts/0", "placements", order)]), ["order", "support"]);
+    assert_eq!(broken_rules(&[("/layouts/0", "placements", order)]), ["order"]);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn each_broken_rule_is_named() {
         ("/layouts/0/placements/2/y", json!("11"), &["cuts"]),
         ("/request/parts/1/rotate", json!(false), &["rotation"]),
         ("/request/parts/1/grain_along", json!("width"), &["grain"]),
-        ("/request/parts/0/banding/left", json!(3), &["match"]),
+        ("/request/parts/0/banding/left", json!(3), &["match", "cuts"]),
         ("/request/minimum_leftover", json!(377), &["offcuts"]),
         ("/layouts/0/offcuts/0/height", json!("370"), &["cuts"]),
         ("/request/stages", json!(1), &["stages"]),

@@ -7,6 +7,8 @@ use super::{Cuboid, LoadCheck, Unit, X, Y, Z};
 
 /// For the rounding of sums of floats.
 const SLACK: f64 = 1e-9;
+/// A contact is kept, so it counts for more than a look.
+const WORK_PER_CONTACT: usize = 20;
 
 /// Where a unit's base touches the top of another, or the floor.
 struct Contact {
@@ -29,15 +31,18 @@ impl Contact {
 
 impl LoadCheck<'_, '_> {
     pub(super) fn check_stacking(&mut self, units: &[Unit], neighbours: &Neighbours) {
-        let contacts: Vec<Vec<Contact>> = units.iter().map(|unit| self.contacts(unit, neighbours)).collect();
+        let contacts = units.iter().map(|unit| self.contacts(unit, neighbours));
+        let Some(contacts) = contacts.collect::<Option<Vec<Vec<Contact>>>>() else { return };
+        let mut from_the_floor: Vec<&Unit> = units.iter().collect();
+        from_the_floor.sort_by_key(|unit| unit.place.low[Z]);
         let below = |step: usize| contacts[step].iter().filter_map(|contact| contact.step);
         let mut units_below = vec![0_u32; units.len()];
-        for unit in units {
+        for unit in &from_the_floor {
             self.check_base(unit, &contacts[unit.step]);
             units_below[unit.step] = below(unit.step).map(|step| units_below[step] + 1).max().unwrap_or(0);
         }
         let (mut units_above, mut weight_above) = (vec![0_u32; units.len()], vec![0.0; units.len()]);
-        for unit in units.iter().rev() {
+        for unit in from_the_floor.iter().rev() {
             let step = unit.step;
             self.check_burden(unit, weight_above[step], units_above[step], units_below[step]);
             let area: f64 = contacts[step].iter().map(Contact::area).sum();
@@ -49,20 +54,21 @@ impl LoadCheck<'_, '_> {
         }
     }
 
-    fn contacts(&mut self, unit: &Unit, neighbours: &Neighbours) -> Vec<Contact> {
+    /// `None` once the check may not go on.
+    fn contacts(&mut self, unit: &Unit, neighbours: &Neighbours) -> Option<Vec<Contact>> {
         let level = unit.place.low[Z];
         if level == Length::ZERO {
             let floor = Cuboid { low: [Length::ZERO; 3], high: self.space.size };
-            return Contact::between(&unit.place, &floor, None).into_iter().collect();
+            return Some(Contact::between(&unit.place, &floor, None).into_iter().collect());
         }
         let mut just_below = unit.place;
         (just_below.low[Z], just_below.high[Z]) = (level - Length(1), level);
-        let (earlier, later): (Vec<_>, Vec<_>) =
-            neighbours.inside(&just_below).partition(|other| other.step < unit.step);
-        if let Some(late) = later.first() {
-            self.fault("order", unit, &format!("is loaded before placement {}, which it rests on", late.step));
+        let bearers: Vec<&Unit> = neighbours.inside(&just_below).collect();
+        if let Some(late) = bearers.iter().find(|other| other.step > unit.step) {
+            self.fault("order", unit, &format!("is loaded before {}, which it rests on", self.name(late)));
         }
-        earlier.iter().filter_map(|other| Contact::between(&unit.place, &other.place, Some(other.step))).collect()
+        let contacts = bearers.iter().filter_map(|other| Contact::between(&unit.place, &other.place, Some(other.step)));
+        self.findings.spend(bearers.len() * WORK_PER_CONTACT).then(|| contacts.collect())
     }
 
     fn check_base(&mut self, unit: &Unit, contacts: &[Contact]) {

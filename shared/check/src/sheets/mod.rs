@@ -2,21 +2,24 @@
 
 mod matching;
 mod sawing;
+mod stages;
 
 use std::collections::BTreeMap;
 
-use kerfline_model::report::{Layout, Unplaced};
+use kerfline_model::report::Layout;
 use kerfline_model::sheet::{Board, Cutting, SheetLayout, SheetOffcut, SheetPlacement, Sheets};
 use kerfline_model::{Decimal, Job, Length};
 
 use crate::accounting::{check_plan, item_name};
-use crate::{Findings, Violation};
+use crate::findings::{Entry, placement};
+use crate::{Checked, Findings, Maker};
 
-/// Every rule that a plan for sheets breaks. For a saw, that includes replaying the cuts.
-pub fn sheet(job: &Job<Sheets>, layouts: &[Layout<SheetLayout>], unplaced: &[Unplaced]) -> Vec<Violation> {
-    check_plan(job, layouts, unplaced, |stock, layout, findings| {
-        SheetCheck { job, board: &stock.shape, findings }.check(layout);
-    })
+impl Checked for Sheets {
+    fn findings(job: &Job<Sheets>, layouts: &[Layout<SheetLayout>], maker: Maker) -> Findings {
+        check_plan(job, layouts, maker, |stock, layout, findings| {
+            SheetCheck { job, board: &stock.shape, findings }.check(layout, maker);
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +44,7 @@ struct Piece {
     place: Rectangle,
     item: Option<usize>,
     rotated: bool,
+    entry: Entry,
 }
 
 struct SheetCheck<'a> {
@@ -50,25 +54,29 @@ struct SheetCheck<'a> {
 }
 
 impl SheetCheck<'_> {
-    fn check(&mut self, layout: &SheetLayout) {
+    fn check(&mut self, layout: &SheetLayout, maker: Maker) {
+        let placements = layout.placements.iter().enumerate();
+        let parts: Vec<Piece> = placements.filter_map(|(index, placed)| self.part(index, placed)).collect();
+        self.check_sets(&parts);
+        // A part that lies the wrong way round can still be sawn out. One in the wrong place can't.
         let violations_before = self.findings.violations.len();
-        let mut pieces: Vec<Piece> = layout.placements.iter().filter_map(|placed| self.part(placed)).collect();
-        pieces.extend(layout.offcuts.iter().filter_map(|offcut| self.offcut(offcut)));
+        let offcuts = layout.offcuts.iter().enumerate().filter_map(|(index, offcut)| self.offcut(index, offcut));
+        let mut pieces: Vec<Piece> = parts.iter().copied().chain(offcuts).collect();
         pieces.iter().for_each(|piece| self.check_place(piece));
         self.check_gaps(&mut pieces);
-        self.check_sets(&pieces);
-        if let Cutting::Guillotine { stages, first_cut } = self.job.rules.cutting
-            && self.findings.violations.len() == violations_before
-        {
-            self.check_cuts(&layout.cuts, &pieces, stages, first_cut);
+        let Cutting::Guillotine { stages, first_cut } = self.job.rules.cutting else { return };
+        match maker {
+            _ if self.findings.violations.len() > violations_before => {}
+            Maker::Caller if layout.cuts.is_empty() => self.check_can_be_sawn(&parts, stages, first_cut),
+            _ => self.check_cuts(&layout.cuts, &pieces, stages, first_cut),
         }
     }
 
-    fn part(&mut self, placed: &SheetPlacement) -> Option<Piece> {
+    fn part(&mut self, index: usize, placed: &SheetPlacement) -> Option<Piece> {
         let panel = &self.job.parts[placed.item].shape;
         let size = if placed.rotated { [panel.size[1], panel.size[0]] } else { panel.size };
         let place = Rectangle::at(self.pair([&placed.x, &placed.y])?, size);
-        let piece = Piece { place, item: Some(placed.item), rotated: placed.rotated };
+        let piece = Piece { place, item: Some(placed.item), rotated: placed.rotated, entry: placement(index) };
         if placed.rotated && !panel.rotate {
             self.fault("rotation", &piece, "is turned, but may not be");
         }
@@ -78,10 +86,10 @@ impl SheetCheck<'_> {
         Some(piece)
     }
 
-    fn offcut(&mut self, offcut: &SheetOffcut) -> Option<Piece> {
+    fn offcut(&mut self, index: usize, offcut: &SheetOffcut) -> Option<Piece> {
         let size = self.pair([&offcut.width, &offcut.height])?;
-        let piece =
-            Piece { place: Rectangle::at(self.pair([&offcut.x, &offcut.y])?, size), item: None, rotated: false };
+        let place = Rectangle::at(self.pair([&offcut.x, &offcut.y])?, size);
+        let piece = Piece { place, item: None, rotated: false, entry: ("offcuts", index) };
         if size.iter().any(|side| *side < self.job.rules.minimum_leftover.max(Length(1))) {
             self.fault("offcuts", &piece, "is too small to keep");
             return None;
@@ -139,6 +147,6 @@ impl SheetCheck<'_> {
     }
 
     fn fault(&mut self, rule: &'static str, piece: &Piece, fault: &str) {
-        self.findings.add(rule, format!("The {} {fault}.", self.describe(piece)));
+        self.findings.add_for(rule, piece.entry, format!("The {} {fault}.", self.describe(piece)));
     }
 }

@@ -25,7 +25,9 @@ impl SheetCheck<'_> {
         for (index, cut) in cuts.iter().enumerate() {
             match self.saw(cut, &mut made) {
                 Ok(halves) => made.extend(halves),
-                Err(fault) => return self.findings.add("cuts", format!("Cut {} {fault}.", index + 1)),
+                Err(fault) => {
+                    return self.findings.add_for("cuts", ("cuts", index), format!("Cut {} {fault}.", index + 1));
+                }
             }
         }
         let whole: BTreeSet<Rectangle> = made.iter().filter(|piece| piece.is_whole).map(|piece| piece.place).collect();
@@ -66,8 +68,11 @@ impl SheetCheck<'_> {
             halves[0].stage > stages && !trims
         };
         if let Some(index) = cuts.iter().zip(made[1..].chunks(2)).position(is_late) {
-            self.findings
-                .add("stages", format!("Cut {} is beyond the limit of {}.", index + 1, counted(stages, "stage")));
+            self.findings.add_for(
+                "stages",
+                ("cuts", index),
+                format!("Cut {} is beyond the limit of {}.", index + 1, counted(stages, "stage")),
+            );
         }
     }
 }

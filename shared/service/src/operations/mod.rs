@@ -1,5 +1,6 @@
 //! The table of operations, which feeds MCP, REST and the command. A new tool is one row here and one function.
 
+mod checks;
 mod deletion;
 mod files;
 mod formats;
@@ -103,6 +104,11 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             "Read a plan",
             "Gives a plan's report again, with fresh download links. Use detail \"full\" for every placement, \
              and pass next_page as page for more layouts.",
+        ),
+        Operation::reads("check_plan", Post, "/v1/plans/check", checks::check_plan).about(
+            "Check a plan made elsewhere",
+            "Checks layouts made by hand or by another program against a request. Names each broken rule and the \
+             parts left out, and says how far the plan is from a bound on the best possible.",
         ),
         Operation::writes("delete_plan", Delete, "/v1/plans/{id}", deletion::delete_plan)
             .rest_only()

@@ -1,9 +1,13 @@
 //! Plans once they are made: kept whole in a blob, and found through a small record.
 
+mod checking;
 mod exports;
+mod given;
 mod pages;
 mod planner;
 
+pub(crate) use checking::{Verdict, verdict};
+pub(crate) use given::Given;
 pub(crate) use pages::Page;
 pub use planner::{Planner, Planning};
 

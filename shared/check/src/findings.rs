@@ -1,0 +1,84 @@
+//! The broken rules found so far, and the work that finding them may take.
+
+use kerfline_model::report::Unplaced;
+use kerfline_model::words::quoted;
+use kerfline_model::{Decimal, Length, Pointer, Unit};
+
+/// Enough to mend a plan by, and few enough to send.
+const MOST_VIOLATIONS: usize = 1000;
+/// A unit is one piece looked at on behalf of another. Only layouts where most pieces are near most others get here.
+const MOST_WORK_FOR_A_CALLER: usize = 20_000_000;
+
+#[derive(Clone, Copy)]
+pub enum Maker<'a> {
+    /// It states its cuts, and all that it leaves out.
+    Solver(&'a [Unplaced]),
+    /// Whatever a caller doesn't state is worked out.
+    Caller,
+}
+
+/// A broken rule.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    pub rule: &'static str,
+    /// Into `{"request", "layouts"}`.
+    pub path: Pointer,
+    pub message: String,
+}
+
+/// Collects violations, noting which layout is being read.
+pub struct Findings {
+    pub(crate) layout: usize,
+    pub violations: Vec<Violation>,
+    work_left: Option<usize>,
+}
+
+impl Findings {
+    pub(crate) fn new(maker: Maker) -> Findings {
+        let work = if matches!(maker, Maker::Caller) { MOST_WORK_FOR_A_CALLER } else { usize::MAX };
+        Findings { layout: 0, violations: Vec::new(), work_left: Some(work) }
+    }
+
+    /// False if the check ran out of work or of room for violations, so that there may be more.
+    pub fn is_whole(&self) -> bool {
+        self.work_left.is_some() && self.violations.len() < MOST_VIOLATIONS
+    }
+
+    /// Whether the check may go on.
+    pub(crate) fn spend(&mut self, work: usize) -> bool {
+        self.work_left = self.work_left.and_then(|left| left.checked_sub(work));
+        self.is_whole()
+    }
+
+    /// About the layout as a whole.
+    pub(crate) fn add(&mut self, rule: &'static str, message: String) {
+        self.add_at(rule, Pointer::to("layouts").join(self.layout), message);
+    }
+
+    /// About one entry of one of the layout's lists, such as a placement.
+    pub(crate) fn add_for(&mut self, rule: &'static str, (list, index): Entry, message: String) {
+        self.add_at(rule, Pointer::to("layouts").join(self.layout).join(list).join(index), message);
+    }
+
+    pub(crate) fn add_in_request(&mut self, rule: &'static str, row: &Pointer, message: String) {
+        self.add_at(rule, Pointer(format!("/request{}", row.0)), message);
+    }
+
+    fn add_at(&mut self, rule: &'static str, path: Pointer, message: String) {
+        if self.violations.len() < MOST_VIOLATIONS {
+            self.violations.push(Violation { rule, path, message });
+        }
+    }
+
+    pub(crate) fn length(&mut self, text: &Decimal, what: &str, unit: Unit) -> Option<Length> {
+        let refuse = |error| self.add("invalid_length", format!("The {what} {} {error}.", quoted(&text.0)));
+        text.length(unit).map_err(refuse).ok()
+    }
+}
+
+/// The name of a list in a layout, and a place in it.
+pub(crate) type Entry = (&'static str, usize);
+
+pub(crate) fn placement(index: usize) -> Entry {
+    ("placements", index)
+}

@@ -1,0 +1,49 @@
+//! `check_plan`.
+
+use kerfline_model::linear::Linear;
+use kerfline_model::load::Loads;
+use kerfline_model::nest::Nests;
+use kerfline_model::report::PlanKind;
+use kerfline_model::sheet::Sheets;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::row::{Plain, Reply};
+use crate::plans::{Given, Verdict, verdict};
+use crate::{Call, Outcome};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct PlanToCheck {
+    kind: PlanKind,
+    /// As solve_linear, solve_sheet, start_nest or start_load takes it.
+    request: Map<String, Value>,
+    /// Each is {stock, count (default 1), placements}, or a layout of a report with detail "full". stock and item are
+    /// rows of the request, from 0. A placement is, for linear, {item, start}; for sheet, {item, x, y, rotated}, by
+    /// its lower left corner; for nest, {item, x, y, rotation, mirrored}; for load, {item, x, y, z, length, width,
+    /// height} as it lies, in loading order.
+    layouts: Vec<Map<String, Value>>,
+}
+
+impl Reply for Verdict {
+    fn summary(&self) -> String {
+        self.summary.clone()
+    }
+}
+
+pub(super) async fn check_plan(call: Call, Plain(plan): Plain<PlanToCheck>) -> Outcome<Verdict> {
+    match plan.kind {
+        PlanKind::Linear => check::<Linear>(call, plan).await,
+        PlanKind::Sheet => check::<Sheets>(call, plan).await,
+        PlanKind::Nest => check::<Nests>(call, plan).await,
+        PlanKind::Load => check::<Loads>(call, plan).await,
+    }
+}
+
+async fn check<K: Given>(call: Call, PlanToCheck { request, layouts, .. }: PlanToCheck) -> Outcome<Verdict> {
+    let mut request = Value::from(request);
+    if K::ATTACHMENT.is_some() {
+        call.service.attach_parts(call.workspace(), &mut request).await?;
+    }
+    call.metered(move |watch| verdict::<K>(request, layouts, watch)).await
+}

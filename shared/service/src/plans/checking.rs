@@ -1,0 +1,196 @@
+//! The verdict on a caller's own plan: the rules that it breaks, its figures, and its distance from our bound.
+
+use kerfline_check::{Maker, Violation};
+use kerfline_model::outcome::Outcome as Solved;
+use kerfline_model::report::{Figure, Figures, ItemCount, Layout, Measure, Objective, PlanKind, Stopped};
+use kerfline_model::words::{counted, percent};
+use kerfline_model::{Amount, Errors, Job, Part, Pointer, Problem};
+use kerfline_search::{Listener, Search};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::given::{self, Given};
+use crate::Outcome;
+
+/// Enough for the linear program that tightens a bound on bars. Other bounds take no search at all.
+const BOUND_SECONDS: f64 = 0.1;
+/// Figures are sums of floats, and one within this share of its bound meets it.
+const ROUNDING: f64 = 1e-9;
+const GAP_STEPS: f64 = 1e6;
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Verdict {
+    valid: bool,
+    pub summary: String,
+    violations: Vec<BrokenRule>,
+    unplaced: Vec<ItemCount>,
+    figures: Figures,
+    /// No plan that places as much can beat this, in the objective's measure.
+    bound: Figure,
+    /// How far the plan is from the bound, as a share from 0 to 1. Null for a plan that isn't valid.
+    #[schemars(extend("nullable" = true))]
+    gap: Option<f64>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BrokenRule {
+    rule: String,
+    path: Pointer,
+    message: String,
+}
+
+pub(crate) fn verdict<K: Given>(
+    request: Value,
+    layouts: Vec<Map<String, Value>>,
+    watch: &dyn Listener,
+) -> Outcome<Verdict> {
+    let job = Job::<K>::parse(request).map_err(within_request)?;
+    let layouts = given::read(&job, layouts)?;
+    let (violations, mut warnings) = broken_rules(&job, &layouts)?;
+    let layouts: Vec<_> = layouts.into_iter().map(|it| Layout::new(&job, it.stock, it.count, it.detail)).collect();
+    let (valid, placed) = (violations.is_empty(), placed(&job, &layouts));
+    let unplaced = unplaced(&job, &placed);
+    let mut objective =
+        objective(&job, &layouts, &placed, &Search { seconds: BOUND_SECONDS, threads: 1, listener: watch });
+    let gap = valid.then(|| gap(&objective));
+    objective.optimal =
+        valid && unplaced.is_empty() && objective.value == objective.bound && K::bound_settles_target(&job);
+    // Told that nothing is proven and nothing is lacking, a report sums up the figures alone.
+    let plain = Objective { bound: objective.value, optimal: false, ..objective };
+    let solved =
+        Solved { layouts, unplaced: Vec::new(), objective: plain, stopped: Stopped::Settled, warnings: Vec::new() };
+    let report = job.report(solved, 0.0);
+    warnings.extend(report.warnings);
+    let summary = summed_up(&report.summary, &violations, &unplaced, &objective, gap);
+    let figures = Figures { objective, ..report.figures };
+    Ok(Verdict { valid, summary, violations, unplaced, figures, bound: objective.bound, gap, warnings })
+}
+
+/// With warnings about what was not checked.
+fn broken_rules<K: Given>(
+    job: &Job<K>,
+    layouts: &[Layout<K::Detail>],
+) -> Result<(Vec<BrokenRule>, Vec<String>), Problem> {
+    let findings = K::findings(job, layouts, Maker::Caller);
+    if !findings.is_whole() && findings.violations.is_empty() {
+        let message =
+            "So many pieces lie near each other that these layouts take too long to check. Send fewer at a time.";
+        return Err(Problem::invalid("over_limit", Pointer::to("layouts"), message));
+    }
+    let warnings = [
+        (!findings.is_whole()).then_some("The check stopped early, so more rules may be broken."),
+        K::next_step(job, &[]).map(|_| "Only the first step is checked, and not \"then\"."),
+    ];
+    let broken = |Violation { rule, path, message }| BrokenRule { rule: rule.to_owned(), path, message };
+    Ok((
+        findings.violations.into_iter().map(broken).collect(),
+        warnings.into_iter().flatten().map(str::to_owned).collect(),
+    ))
+}
+
+/// How many of each part row the layouts place.
+fn placed<K: Given>(job: &Job<K>, layouts: &[Layout<K::Detail>]) -> Vec<u64> {
+    let mut placed = vec![0; job.parts.len()];
+    for layout in layouts {
+        layout.items.iter().for_each(|held| placed[held.item] += u64::from(held.quantity) * u64::from(layout.count));
+    }
+    placed
+}
+
+fn unplaced<K: Given>(job: &Job<K>, placed: &[u64]) -> Vec<ItemCount> {
+    let left = |(item, part): (usize, &Part<K::PartShape>)| {
+        let quantity = u64::from(part.quantity).saturating_sub(placed[item]) as u32;
+        (quantity > 0).then(|| ItemCount { item, label: part.label.clone(), quantity })
+    };
+    job.parts.iter().enumerate().filter_map(left).collect()
+}
+
+fn gap(&Objective { value: Figure(value), bound: Figure(bound), .. }: &Objective) -> f64 {
+    if value == bound { 0.0 } else { ((value - bound).abs() / value.max(bound) * GAP_STEPS).round() / GAP_STEPS }
+}
+
+fn within_request(Errors { errors }: Errors) -> Errors {
+    let moved = |problem: Problem| Problem { path: Pointer(format!("/request{}", problem.path.0)), ..problem };
+    Errors { errors: errors.into_iter().map(moved).collect() }
+}
+
+fn summed_up(
+    figures: &str,
+    broken: &[BrokenRule],
+    left: &[ItemCount],
+    objective: &Objective,
+    gap: Option<f64>,
+) -> String {
+    let left_out: u64 = left.iter().map(|left| u64::from(left.quantity)).sum();
+    let ending = match gap {
+        _ if left_out > 0 => format!(", {left_out} left out"),
+        _ if objective.optimal => ", proven optimal".to_owned(),
+        Some(gap) if gap > 0.0 => format!(", within {} of the best possible", percent(gap)),
+        _ => String::new(),
+    };
+    match broken.first() {
+        Some(first) => format!("Not valid, with {}. {}", counted(broken.len(), "broken rule"), first.message),
+        None => format!("Valid: {figures}{ending}"),
+    }
+}
+
+/// The plan's value and our bound, measured as our own report of such a plan would be.
+fn objective<K: Given>(job: &Job<K>, layouts: &[Layout<K::Detail>], placed: &[u64], search: &Search) -> Objective {
+    let is_complete = job.parts.iter().zip(placed).all(|(part, placed)| *placed >= part.quantity.into());
+    let (measure, Figure(bound)) = match (is_complete, K::KIND == PlanKind::Load) {
+        (true, _) => least_stock(job.clone(), search),
+        (false, false) => least_stock(only_placed(job, placed), search),
+        (false, true) => (Measure::PlacedVolume, most_volume(job, search)),
+    };
+    let value = tidy(layouts.iter().map(|layout| f64::from(layout.count) * worth(job, layout, measure)).sum());
+    let bound = if (value - bound).abs() <= ROUNDING * value.max(bound) { value } else { bound };
+    Objective { measure, value: Figure(value), bound: Figure(bound), optimal: false }
+}
+
+/// Without the noise in the last places of a sum.
+fn tidy(sum: f64) -> f64 {
+    format!("{sum:.11e}").parse::<f64>().unwrap_or(sum) + 0.0
+}
+
+fn only_placed<K: Given>(job: &Job<K>, placed: &[u64]) -> Job<K> {
+    let mut job = job.clone();
+    K::forget_rows(&mut job);
+    job.parts
+        .iter_mut()
+        .zip(placed)
+        .for_each(|(part, placed)| part.quantity = u64::from(part.quantity).min(*placed) as u32);
+    job.parts.retain(|part| part.quantity > 0);
+    job
+}
+
+/// Where our short search runs out of stock, its bound is for less than the whole. More stock only lowers a bound.
+fn least_stock<K: Given>(mut job: Job<K>, search: &Search) -> (Measure, Figure) {
+    let mut solved = K::solve(&job, search);
+    if !solved.unplaced.is_empty() && job.stock.iter().any(|stock| stock.available.is_some() && !stock.use_first) {
+        job.stock.iter_mut().filter(|stock| !stock.use_first).for_each(|stock| stock.available = None);
+        solved = K::solve(&job, search);
+    }
+    (solved.objective.measure, solved.objective.bound)
+}
+
+fn most_volume<K: Given>(job: &Job<K>, search: &Search) -> Figure {
+    let Objective { measure, bound, .. } = K::solve(job, search).objective;
+    let all = job.parts.iter().map(|part| f64::from(part.quantity) * K::part_size(&part.shape, job.unit())).sum();
+    if measure == Measure::PlacedVolume { bound } else { Figure(tidy(all)) }
+}
+
+/// What one copy of a layout adds to the objective.
+fn worth<K: Given>(job: &Job<K>, layout: &Layout<K::Detail>, measure: Measure) -> f64 {
+    let stock = &job.stock[layout.stock];
+    let size_of = |held: &ItemCount| f64::from(held.quantity) * K::part_size(&job.parts[held.item].shape, job.unit());
+    match measure {
+        Measure::PlacedVolume => layout.items.iter().map(size_of).sum(),
+        Measure::RollLength => K::roll_length(job, layout),
+        _ if stock.use_first && K::has_free_offcuts(job) => 0.0,
+        Measure::Count => 1.0,
+        Measure::Size => K::stock_size(job, layout),
+        Measure::Cost => stock.cost.map_or(0.0, Amount::value),
+    }
+}
