@@ -30,6 +30,7 @@ fn the_unit_may_be_in_a_title_a_row_a_column_or_a_group() {
         "Name,Length,Width,Qty\n,(cm),(cm),pcs\nSide,72,56,2",
         "Name,Length,Width,Qty,Unit\nSide,72,56,2,cm",
         "Name,Finished size (cm),,Cut size (cm),,Qty\n,Length,Width,Length,Width,\nSide,70,54,72,56,2",
+        "Name,Length (cm),Width (cm),Qty\n-,L,W,(total)\nSide,72,56,2",
         "Name,Size (cm),Qty\nSide,72 x 56,2",
         "Name,Size,Qty\nSide,72×56cm,2 pcs",
         "Name,Size WxL (cm),Qty\nSide,56*72,x2",
@@ -126,7 +127,7 @@ fn a_tick_in_an_edging_column_is_no_thickness() {
 
 #[test]
 fn labels_stay_text_and_materials_are_one_in_any_case() {
-    let rows = "=1+1,1,Oak\n'=1+1,2,oak \n<script>,3,OAK\n\"two\r\nlines\",4,Ash\n'tis,5,";
+    let rows = "=1+1,1,Oak\n'=1+1,2,oak \n<script>,3,ＯＡＫ.\n\"two\r\nlines\",4,Ash\n'tis,5,";
     let list = read(format!("Name,Length (mm),Material\n{rows}"));
     assert_eq!(shown(&list, "label material"), ["=1+1|Oak", "=1+1|Oak", "<script>|Oak", "two\nlines|Ash", "'tis|"]);
     assert_eq!(list.rows, [2, 3, 4, 5, 6]);
