@@ -26,6 +26,7 @@ mod budgets;
 mod cad;
 mod checks;
 mod deletion;
+mod exports;
 mod files;
 mod idempotency;
 mod job_faults;

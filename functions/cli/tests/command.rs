@@ -40,6 +40,38 @@ fn cut_prints_a_plan_and_writes_exports() {
 }
 
 #[test]
+fn an_archive_never_takes_the_name_of_a_drawing() {
+    let (shell, request) = (Shell::new(), |quantity: u32| {
+        let parts = [json!({"width": 500, "height": 900, "quantity": quantity})];
+        json!({"unit": "mm", "kerf": 3, "sheets": [{"width": 1100, "height": 1000}], "parts": parts}).to_string()
+    });
+    let read =
+        |name: &str| std::fs::read(shell.0.path().join(name)).map(|file| String::from_utf8_lossy(&file).into_owned());
+    let (code, _, errors) = shell.run(&["cut", "-", "--out", "several.dxf"], &request(3));
+    assert!(code == 0 && errors.contains("several.dxf.zip") && read("several.dxf").is_err(), "{errors}");
+    assert!(read("several.dxf.zip").unwrap().starts_with("PK"));
+    let outs =
+        ["--out", "one.dxf", "--out", "one.zip", "--out", "one.svg", "--format", "cut_svg", "--outer-layer", "EDGE"];
+    assert_eq!(shell.run(&[&["cut", "-"], &outs[..]].concat(), &request(2)).0, 0);
+    assert!(read("one.dxf").unwrap().contains("EDGE") && read("one.svg").unwrap().contains(r#"width="1100mm""#));
+    assert!(read("one.zip").unwrap().contains("layout-1-x1.cut.svg"));
+}
+
+#[test]
+fn an_export_that_cannot_be_written_is_refused_before_planning() {
+    for (flags, message) in [
+        (&["--out", "plan.docx"][..], "End the name in .pdf, .labels.pdf, .csv"),
+        (&["--out", "plan.dxf"], "no dxf export"),
+        (&["--out", "plan.csv", "--format", "labels"], "--format labels needs an --out that ends in .pdf"),
+        (&["--out", "plan.pdf", "--inner-layer", "HOLES"], "need an --out that ends in .dxf"),
+    ] {
+        let (code, plan, errors) =
+            Shell::new().run(&[&["cut", &format!("{EXAMPLES}/garden-gate.json")], flags].concat(), "");
+        assert!(code == 1 && plan.is_empty() && errors.contains(message), "{errors}");
+    }
+}
+
+#[test]
 fn a_refusal_is_exit_1_with_every_problem() {
     let request = r#"{"unit": "mm", "kerf": "x", "stocks": [{"length": 9}], "parts": [{"length": 1}]}"#;
     let (code, _, errors) = Shell::new().run(&["cut", "-"], request);

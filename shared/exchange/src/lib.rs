@@ -132,6 +132,16 @@ impl PlanDocument {
         }
     }
 
+    /// The same, but frees the document first where it is about to make something large.
+    pub fn into_export(self, format: Format, options: &Options) -> Result<Export, ExportError> {
+        if !matches!(format, Format::Pdf | Format::Svg | Format::Xlsx) {
+            return self.export_with(format, options);
+        }
+        let plan = self.open()?;
+        drop(self);
+        plan.export(format).map(Export::plain)
+    }
+
     /// A small SVG of each of the first layouts, without its heading or tables. A chain's later steps follow its first.
     pub fn layout_drawings(&self, most: usize) -> Result<Vec<String>, ExportError> {
         Ok(self.open()?.layout_drawings(most))

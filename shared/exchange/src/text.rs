@@ -29,7 +29,8 @@ fn titled(title: &str, lines: Vec<String>) -> Vec<String> {
 }
 
 pub(crate) fn rules<K: Presented>(plan: &Plan<K>) -> String {
-    format!("Sizes in {}. {}", plan.job.unit(), K::rules_text(&plan.job))
+    let unit = if plan.job.unit() == Unit::In { "inches" } else { plan.job.unit().symbol() };
+    format!("Sizes in {unit}. {}", K::rules_text(&plan.job))
 }
 
 fn shopping_list<K: Presented>(plan: &Plan<K>) -> Vec<String> {
@@ -62,6 +63,11 @@ pub(crate) fn layout_stock<K: Presented>(plan: &Plan<K>, layout: &Layout<K::Deta
 pub(crate) fn group_material(group: &Group, unit: Unit) -> String {
     let thickness = group.thickness.as_ref().map(|thickness| length(thickness, unit));
     Material { name: group.material.clone(), thickness }.text(unit)
+}
+
+/// A size that is never broken across lines, where "11" above "1/4" would be misread.
+pub(crate) fn unbroken(size: String) -> String {
+    size.replace(' ', "\u{a0}")
 }
 
 /// "3", or "3–7".

@@ -1,9 +1,10 @@
-//! One picture in the making, and the small signs on it: cuts' numbers, grain arrows and letters.
+//! One picture in the making, and the signs on it: captions, cuts' numbers, grain arrows and letters.
 
 use kerfline_render::picture::{Anchor, Mark, Paint, Text};
 use kerfline_render::{CAPITAL_HEIGHT, Font};
 use kurbo::{Affine, Circle, Line, ParamCurve, Point, Rect, Shape, Size};
 
+use super::captions::Caption;
 use super::enlarging::Crowded;
 use super::ink::{self, CURVE_TOLERANCE, INK, WHITE};
 use super::taken::{CELL, Taken};
@@ -30,9 +31,29 @@ impl Canvas {
         self.crowded.push(Crowded { at: self.to_page.inverse() * at, times });
     }
 
+    pub fn is_free(&self, caption: &Caption, at: Point) -> bool {
+        self.taken.is_free(Rect::from_center_size(at, caption.size()))
+    }
+
+    pub fn write(&mut self, caption: &Caption, at: Point) {
+        self.marks.extend(caption.marks(at));
+        self.taken.take(Rect::from_center_size(at, caption.size()).inflate(CELL, CELL / 2.0));
+    }
+
+    /// For a thing whose middle is hidden.
+    pub fn where_it_shows(&mut self, caption: Option<Caption>, room: Rect) {
+        let Some(caption) = caption else { return };
+        let slack = ((room.size() - caption.size()) / 2.0 - Size::new(2.0 * CELL, 2.0 * CELL)).max(Size::ZERO);
+        let sides = [0.0, -1.0, 1.0];
+        let mut places = sides.iter().flat_map(|x| sides.map(|y| room.center() + (x * slack.width, y * slack.height)));
+        if let Some(at) = places.find(|at| self.is_free(&caption, *at)) {
+            self.write(&caption, at);
+        }
+    }
+
     pub fn grain(&mut self, room: Rect, arrow: &str) {
         let side = GRAIN_FONT.size;
-        let area = Rect::from_origin_size((room.x0 + side / 2.0, room.y0 + side / 2.0), (side, side));
+        let area = Rect::from_origin_size((room.x0 + side / 3.0, room.y0 + side / 3.0), (side, side));
         if room.contains_rect(area.inset(CELL)) && self.taken.is_free(area) {
             self.taken.take(area);
             self.marks.push(Mark::Text(centred(arrow, area.center(), GRAIN_FONT)));

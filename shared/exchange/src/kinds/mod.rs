@@ -27,6 +27,10 @@ pub(crate) trait Presented: Kind {
     /// Whether layouts are small enough to follow each other on a page. Their work then lists their parts.
     const SHARES_PAGES: bool = false;
 
+    fn stock_noun(_stock: &Self::StockShape) -> &'static str {
+        Self::STOCK_NOUN
+    }
+
     /// The settings that the person doing the work must match.
     fn rules_text(job: &Job<Self>) -> String;
 

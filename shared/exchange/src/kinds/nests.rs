@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use kerfline_geometry::{Path, Rect, Region};
-use kerfline_model::nest::{Mark, NestLayout, NestPlacement, Nests, Piece, rounded};
+use kerfline_model::nest::{Blank, Extent, Mark, NestLayout, NestPlacement, Nests, Piece, rounded};
 use kerfline_model::report::{Layout, Report};
 use kerfline_model::words::counted;
 use kerfline_model::{Job, Kind, Length, Unit};
@@ -20,6 +20,10 @@ impl Presented for Nests {
     const TITLE: &str = "Nesting plan";
     const COLUMNS: &[&str] = &["width", "height", "x", "y", "rotation", "mirrored"];
 
+    fn stock_noun(blank: &Blank) -> &'static str {
+        if matches!(blank.extent, Extent::Rectangle(_)) { Nests::STOCK_NOUN } else { "piece" }
+    }
+
     fn rules_text(job: &Job<Nests>) -> String {
         let text = |length: Length| length.shop_text(job.unit());
         let common = job
@@ -35,7 +39,7 @@ impl Presented for Nests {
             report.layouts.iter().map(|layout| f64::from(layout.count) * figure(&layout.detail)).sum()
         };
         let (cut, pierces) = (total(&|it| it.cut_length.0.parse().unwrap_or_default()), total(&|it| it.pierces as f64));
-        Vec::from_iter((pierces > 0.0).then(|| format!("{cut:.1} of cutting, with {pierces} pierces")))
+        Vec::from_iter((pierces > 0.0).then(|| format!("{cut:.1} {} of cutting, with {pierces} pierces", report.unit)))
     }
 
     fn part_cells(piece: &Piece, unit: Unit) -> Vec<String> {
@@ -72,7 +76,7 @@ impl Presented for Nests {
 
     fn work(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Vec<Block> {
         let NestLayout { cut_length, pierces, .. } = &layout.detail;
-        let cutting = format!("{cut_length} of cutting, with {pierces} pierces");
+        let cutting = format!("{cut_length} {} of cutting, with {pierces} pierces", job.unit());
         vec![Block::Words(remarks(job, layout).chain([cutting]).collect::<Vec<_>>().join("; ") + ".")]
     }
 
@@ -150,7 +154,7 @@ fn remarks(job: &Job<Nests>, layout: &Layout<NestLayout>) -> impl Iterator<Item 
     let spares =
         layout.detail.spares.iter().map(|held| format!("{} spare of {}", held.quantity, job.part_name(held.item)));
     let used = rounded(length(&layout.detail.used_length, job.unit()).in_mm(), job.unit()).shop_text(job.unit());
-    spares.chain([format!("{used} of the length is used")])
+    spares.chain([format!("{used} {} of the length is used", job.unit())])
 }
 
 fn outline(job: &Job<Nests>, layout: &Layout<NestLayout>) -> Path {

@@ -34,7 +34,7 @@ impl Presented for Sheets {
             let [long, thick] =
                 [&total.length, &total.thickness].map(|it| length(it, report.unit).shop_text(report.unit));
             let name = total.name.as_ref().map(|name| format!(", {name}")).unwrap_or_default();
-            format!("{long} of edge banding{name}, {thick} thick")
+            format!("{long} {} of edge banding{name}, {thick} thick", report.unit)
         });
         banding.collect()
     }
@@ -94,10 +94,13 @@ impl Presented for Sheets {
     }
 
     fn part_notes(panel: &Panel, unit: Unit) -> Vec<String> {
-        let grain = panel.grain_along.map(|side| format!("grain along {}", panel.size[side.axis()].shop_text(unit)));
+        let grain = panel
+            .grain_along
+            .map(|side| format!("grain along {}", text::unbroken(panel.size[side.axis()].shop_text(unit))));
         let band = (panel.banding != Edges::default()).then(|| {
             let name = panel.banding_name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-            format!("band {}{name} to {}", text::edge_names(panel.banding), Length::sides_text(&panel.finished, unit))
+            let finished = text::unbroken(Length::sides_text(&panel.finished, unit));
+            format!("band {}{name}; finished {finished}", text::edge_names(panel.banding))
         });
         grain.into_iter().chain(band).collect()
     }

@@ -123,7 +123,7 @@ impl Service {
         }
         let (document, options) =
             (self.plan_document(workspace, plan).await?, Options { layers, always_zipped: false });
-        let rendering = move |_: &_| document.export_with(format, &options).map_err(failure);
+        let rendering = move |_: &_| document.into_export(format, &options).map_err(failure);
         let (export, time) = self.timed(Reins::until(None), rendering).await?;
         self.store.charge(workspace, &format!("{}.{name}", plan.id), time).await?;
         let export = export?;

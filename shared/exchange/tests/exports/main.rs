@@ -1,0 +1,135 @@
+//! Every export of plans as an earlier release stored them, with labels that try to be more than text.
+
+#![cfg(test)]
+
+mod model;
+
+use std::io::Cursor;
+
+use calamine::{Data, Reader, Xlsx};
+use kerfline_exchange::{ExportError, Format, Layers, PlanDocument};
+use serde_json::{Value, json};
+use usvg::roxmltree::Document;
+
+const KINDS: [&str; 4] = ["bars", "sheets", "nest", "load"];
+/// The plans' name, and their first part's label, with its control characters as spaces.
+const LABEL: &str = "=1+1 <script> 😀 ";
+
+fn stored(kind: &str) -> PlanDocument {
+    let path = format!("{}/tests/exports/stored/{kind}.json", env!("CARGO_MANIFEST_DIR"));
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+fn formats_of(plan: &PlanDocument) -> &'static [Format] {
+    Format::for_kind(serde_json::from_value(plan.report["kind"].clone()).unwrap())
+}
+
+fn text(plan: &PlanDocument, format: Format) -> String {
+    String::from_utf8(plan.export(format).unwrap()).unwrap()
+}
+
+/// Its words, once it is known to hold only inert elements and presentation attributes.
+fn words_of_inert(svg: &str) -> Vec<String> {
+    let document = Document::parse(svg).unwrap();
+    assert!(document.root_element().has_attribute("viewBox") && !svg.contains("NaN") && !svg.contains("inf"));
+    for node in document.descendants().filter(|node| node.is_element()) {
+        assert!(["svg", "g", "defs", "use", "rect", "path", "text"].contains(&node.tag_name().name()), "{node:?}");
+        assert!(!node.has_attribute("style") && node.attribute("href").is_none_or(|link| link.starts_with('#')));
+    }
+    document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"))
+        .filter_map(|node| node.text())
+        .map(Into::into)
+        .collect()
+}
+
+#[test]
+fn each_kind_has_its_formats_and_no_others_and_they_never_vary() {
+    for (plan, format) in KINDS.map(stored).iter().flat_map(|plan| Format::ALL.map(|format| (plan, format))) {
+        match plan.export(format) {
+            Ok(content) => {
+                assert!(formats_of(plan).contains(&format) && content == plan.export(format).unwrap(), "{format:?}")
+            }
+            Err(error) => {
+                assert!(matches!(error, ExportError::NotForThisKind(_)) && !formats_of(plan).contains(&format))
+            }
+        }
+    }
+}
+
+#[test]
+fn a_plan_that_places_nothing_still_has_every_export() {
+    for mut plan in KINDS.map(stored) {
+        (plan.report["layouts"], plan.report["groups"], plan.report["then"]) = (json!([]), json!([]), Value::Null);
+        formats_of(&plan).iter().for_each(|format| assert!(!plan.export(*format).unwrap().is_empty(), "{format:?}"));
+    }
+}
+
+#[test]
+fn a_label_is_text_in_every_drawing() {
+    for plan in KINDS.map(stored) {
+        assert!(words_of_inert(&text(&plan, Format::Svg)).iter().any(|words| words == LABEL));
+        let mut words = plan.layout_drawings(9).unwrap().into_iter().flat_map(|svg| words_of_inert(&svg));
+        assert!(words.any(|words| words.starts_with("#1")));
+    }
+}
+
+#[test]
+fn layout_drawings_follow_the_report_through_a_chain() {
+    let plan = stored("load");
+    let has_door =
+        |most| Vec::from_iter(plan.layout_drawings(most).unwrap().iter().map(|svg| svg.contains("door on the right")));
+    assert_eq!([has_door(0), has_door(1), has_door(9)], [vec![], vec![false], vec![false, true]]);
+}
+
+#[test]
+fn a_workbook_has_numbers_as_numbers_and_labels_as_text() {
+    let mut workbook = Xlsx::new(Cursor::new(stored("sheets").export(Format::Xlsx).unwrap())).unwrap();
+    assert_eq!(workbook.sheet_names(), ["Placements", "Stock", "Offcuts", "Cuts"]);
+    assert!(workbook.worksheet_formula("Placements").unwrap().is_empty());
+    let placements = workbook.worksheet_range("Placements").unwrap();
+    let column = |title: &str| -> Vec<Data> {
+        let index = placements.headers().unwrap().iter().position(|header| header == title).unwrap();
+        placements.rows().skip(1).map(|row| row[index].clone()).collect()
+    };
+    assert_eq!(column("label"), ["007", LABEL, LABEL].map(|label| Data::String(label.into())));
+    assert_eq!(column("width"), [12.0, 23.625, 23.625].map(Data::Float));
+}
+
+#[test]
+fn a_csv_keeps_its_columns_and_disarms_formulas() {
+    let csv = text(&stored("bars"), Format::Csv);
+    assert!(csv.starts_with("\u{feff}layout,count,type,row,label,material,thickness,length,start,unit\r\n"), "{csv}");
+    assert!(
+        csv.ends_with(",1,unplaced,2,007,,,9000,,mm\r\n") && csv.contains("\"'=1+1") && !csv.contains("\"=1+1"),
+        "{csv}"
+    );
+}
+
+#[test]
+fn names_in_an_archive_are_safe_whatever_the_material_is_called() {
+    let archive = zip::ZipArchive::new(Cursor::new(stored("sheets").export(Format::CutSvg).unwrap())).unwrap();
+    let names: Vec<String> = archive.file_names().map(|name| name.unwrap().into()).collect();
+    assert_eq!(names, ["layout-1-x1.cut.svg", "layout-2-x1-1-1-script.cut.svg"]);
+}
+
+#[test]
+fn a_layer_name_that_dxf_would_alter_is_refused() {
+    for name in ["", " CUT", "A\n0", "A/B", "<script>", &"x".repeat(41)] {
+        assert!(Layers::new(None, Some(name.into())).is_err_and(|bad| !bad.is_outer), "{name:?}");
+    }
+    assert_eq!(Layers::new(Some("Außen 18.5".into()), None).unwrap().names(), ["Außen 18.5", "INNER"]);
+}
+
+#[test]
+fn cutting_files_past_the_limit_are_refused() {
+    let mut plan = stored("nest");
+    let corner = |index: u32| (f64::from(index) * std::f64::consts::TAU / 1000.0).sin_cos();
+    let outline: Vec<_> =
+        (0..1000).map(corner).map(|(x, y)| [x, y].map(|part| format!("{:.3}", 40.0 * part))).collect();
+    plan.request["typed"][0] = json!({"kind": "polygon", "outline": outline, "quantity": 5000});
+    let placements = &mut plan.report["layouts"][0]["placements"];
+    *placements = vec![placements[0].clone(); 5000].into();
+    assert!(matches!(plan.export(Format::Dxf), Err(ExportError::TooManyVertices(5_000_000))));
+}
