@@ -40,7 +40,7 @@ Parameters:
   PublicUrl:
     Type: String
     Default: ""
-    Description: Where callers reach the service, if on a domain of your own. Empty means the gateway's address.
+    Description: Where callers reach the service, if on a domain of your own, with no slash at the end. Empty means the gateway's address.
   AddressBudget:
     Type: String
     Default: ""
@@ -63,8 +63,28 @@ Parameters:
     MinValue: 1
     MaxValue: 5000
     Description: MAX_FILE_SIZE_MB, the largest file that is stored or read. Raise ApiMemory with it.
+  OpenSignUp:
+    Type: String
+    Default: "false"
+    AllowedValues: ["false", "true"]
+    Description: KERFLINE_OPEN_SIGN_UP. If true, anyone who signs in for the first time gets a Free workspace.
+  OidcIssuer:
+    Type: String
+    Default: ""
+    Description: The OpenID Connect issuer that signs people in. Empty makes a Cognito user pool for it.
+  OidcClientId:
+    Type: String
+    Default: ""
+    Description: This service's client id at that issuer.
+  OidcClientSecret:
+    Type: String
+    Default: ""
+    NoEcho: true
+    Description: Its client secret there, if it has one.
 
 Conditions:
+  HasUserPool: !Equals [!Ref OidcIssuer, ""]
+  HasOpenSignUp: !Equals [!Ref OpenSignUp, "true"]
   HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
 
 Globals:
@@ -228,6 +248,48 @@ Resources:
       Environment:
         Variables:
           KERFLINE_SOLID_FUNCTION: !Ref SolidWorker
+          KERFLINE_OPEN_SIGN_UP: !Ref OpenSignUp
+          KERFLINE_OIDC_ISSUER: !If [HasUserPool, !GetAtt UserPool.ProviderURL, !Ref OidcIssuer]
+          KERFLINE_OIDC_CLIENT_ID: !If [HasUserPool, !Ref UserPoolClient, !Ref OidcClientId]
+          KERFLINE_OIDC_CLIENT_SECRET: !Ref OidcClientSecret
+
+  # Kept with the table, which knows people by their ids here.
+  UserPool:
+    Type: AWS::Cognito::UserPool
+    Condition: HasUserPool
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      UserPoolTier: LITE
+      UsernameAttributes: [email]
+      UsernameConfiguration: { CaseSensitive: false }
+      AutoVerifiedAttributes: [email]
+      UserAttributeUpdateSettings: { AttributesRequireVerificationBeforeUpdate: [email] }
+      AdminCreateUserConfig:
+        AllowAdminCreateUserOnly: !If [HasOpenSignUp, false, true]
+
+  UserPoolDomain:
+    Type: AWS::Cognito::UserPoolDomain
+    Condition: HasUserPool
+    Properties:
+      UserPoolId: !Ref UserPool
+      # It must be unique in the region, as the end of the stack's id is.
+      Domain: !Join ["-", [kerfline, !Select [2, !Split [/, !Ref AWS::StackId]]]]
+
+  # It has no secret to keep: PKCE binds each code to the browser that asked for it.
+  UserPoolClient:
+    Type: AWS::Cognito::UserPoolClient
+    Condition: HasUserPool
+    Properties:
+      UserPoolId: !Ref UserPool
+      GenerateSecret: false
+      PreventUserExistenceErrors: ENABLED
+      SupportedIdentityProviders: [COGNITO]
+      AllowedOAuthFlowsUserPoolClient: true
+      AllowedOAuthFlows: [code]
+      AllowedOAuthScopes: [openid, email]
+      CallbackURLs:
+        - !Join ["", [!If [HasPublicUrl, !Ref PublicUrl, !GetAtt Gateway.ApiEndpoint], /portal/sign-in/callback]]
 
   SolidWorkerLogs:
     Type: AWS::Logs::LogGroup
@@ -450,11 +512,15 @@ Resources:
 
 Outputs:
   Url:
-    Description: The MCP endpoint. REST is below /v1.
+    Description: The MCP endpoint. REST is below /v1, and the portal at /portal.
     Value: !If [HasPublicUrl, !Ref PublicUrl, !GetAtt Gateway.ApiEndpoint]
   Table:
     Description: What `kerfline admin --table` takes.
     Value: !Ref Table
+  UserPool:
+    Condition: HasUserPool
+    Description: Where people's accounts are.
+    Value: !Ref UserPool
   Bucket:
     Value: !Ref Bucket
   LoadQueue:

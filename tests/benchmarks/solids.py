@@ -20,7 +20,10 @@ def main(executable: str) -> int:
         cut = median(seconds for seconds, _ in cuts)
 
         comb = [[tooth // 2 * 5, 20 if tooth % 4 in (1, 2) else 25] for tooth in range(24)] + [[55, 0], [0, 0]]
-        panels = [{"name": "Panel", "shape": "extrude", "profile": comb, "height": 3, "position": [0, 0, 5 * n]} for n in range(8)]
+        panels = [
+            {"name": "Panel", "shape": "extrude", "profile": comb, "height": 3, "position": [0, 0, 5 * n]}
+            for n in range(8)
+        ]
         assembly = server.cad("create_assembly", None, components=panels)[1]["output_file"]
         size = next(file["size"] for file in server.send("GET", "/v1/files")["files"] if file["file_path"] == assembly)
         measure = median(server.cad("measure_geometry", assembly)[0] for _ in range(RUNS))

@@ -1,9 +1,11 @@
-"""The two deployments that tests run against."""
+"""The two deployments that tests run against, and the browser."""
 
 import os
+from shutil import which
 
 import pytest
-from harness import Deployment, serve
+from harness import LONGEST_WAIT_SECONDS, Deployment, serve
+from playwright.sync_api import expect, sync_playwright
 
 
 @pytest.fixture(scope="session")
@@ -21,3 +23,33 @@ def stack():
 @pytest.fixture(params=["local", "stack"])
 def deployment(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with sync_playwright() as playwright:
+        # No name resolves, so the browser reaches loopback alone. WebGL runs on the CPU.
+        flags = [
+            "--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+            "--no-proxy-server",
+            "--enable-unsafe-swiftshader",
+        ]
+        yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or which("chromium"), args=flags)
+
+
+@pytest.fixture
+def page(chromium):
+    """Fails the test on any error in a script, or anything that the content security policy blocks."""
+    faults = []
+    expect.set_options(timeout=LONGEST_WAIT_SECONDS * 1000)
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.set_default_timeout(LONGEST_WAIT_SECONDS * 1000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on(
+            "dialog",
+            lambda dialog: dialog.accept() if dialog.type == "confirm" else faults.append(dialog) or dialog.dismiss(),
+        )
+        yield page
+    assert faults == []

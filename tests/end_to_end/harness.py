@@ -30,7 +30,8 @@ def environment(**settings):
         {
             name: value
             for name, value in os.environ.items()
-            if (name == "KERFLINE_KERNEL_DIR" or not name.startswith("KERFLINE_")) and not name.lower().endswith("_proxy")
+            if (name == "KERFLINE_KERNEL_DIR" or not name.startswith("KERFLINE_"))
+            and not name.lower().endswith("_proxy")
         }
         | {"FASTMCP_CHECK_FOR_UPDATES": "off"}
         | settings

@@ -55,10 +55,10 @@ async fn pings_and_notifications_are_not_logged_and_calls_are() {
     user.tool("validate_linear", json!({"name": "private"})).await;
     let store = &app.service.store;
     let workspace = &store.workspaces().await.unwrap()[0].id;
-    let log = store.logged_requests(workspace, 10).await.unwrap();
+    let log = store.logged_requests(workspace, 10, |_| true).await.unwrap();
     assert_eq!(log.iter().map(|entry| (&*entry.tool, entry.status)).collect::<Vec<_>>(), [("validate_linear", 422)]);
     app.clock.advance(30 * 86_400);
-    assert!(store.logged_requests(workspace, 10).await.unwrap().is_empty());
+    assert!(store.logged_requests(workspace, 10, |_| true).await.unwrap().is_empty());
 }
 
 #[tokio::test]

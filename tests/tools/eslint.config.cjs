@@ -2,4 +2,11 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-module.exports = [{ ignores: ["target/"] }, js.configs.recommended, { languageOptions: { globals: globals.node } }];
+const pages = ["shared/http/assets/**"];
+
+module.exports = [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  { ignores: pages, languageOptions: { globals: globals.node } },
+  { files: pages.map((folder) => `${folder}/*.js`), languageOptions: { globals: globals.browser } },
+];

@@ -13,6 +13,7 @@ use kerfline_service::store::Store;
 use serde_json::{Value, json};
 
 use crate::data::DataFolder;
+use crate::serve::DEFAULT_PORT;
 use crate::terminal::{print, print_json};
 
 #[derive(clap::Args)]
@@ -46,6 +47,19 @@ enum Action {
     ListKeys { workspace: String },
     /// Revoke a key at once
     RevokeKey { workspace: String, key_id: String },
+    /// Let the person with this verified email address sign in to a workspace
+    AddMember { workspace: String, email: String },
+    /// List the people who may sign in to a workspace
+    ListMembers { workspace: String },
+    /// End a person's sessions and the assistants that they connected, at once
+    RemoveMember { workspace: String, member_id: String },
+    /// Print a link that signs one browser in to a workspace, within the hour
+    SignInLink {
+        workspace: String,
+        /// Where the service is reached
+        #[arg(long, env = "KERFLINE_PUBLIC_URL", default_value_t = format!("http://127.0.0.1:{DEFAULT_PORT}"))]
+        url: String,
+    },
     /// Move a workspace to free, bench or unlimited
     SetPlan { workspace: String, plan: Tier },
     /// Set the unit in which a workspace's saved things are listed
@@ -82,6 +96,19 @@ pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Resul
         Action::RevokeKey { workspace, key_id } => {
             json!({"revoked": store.revoke_key(&known(store, &workspace).await?, &key_id).await?.id})
         }
+        Action::AddMember { workspace, email } => {
+            anyhow::ensure!(email.contains('@'), "{email} is not an email address.");
+            json!(store.add_member(&known(store, &workspace).await?, &email).await?)
+        }
+        Action::ListMembers { workspace } => json!(store.members(&known(store, &workspace).await?).await?),
+        Action::RemoveMember { workspace, member_id } => {
+            store.remove_member(&known(store, &workspace).await?, &member_id).await?;
+            json!({"removed": member_id})
+        }
+        Action::SignInLink { workspace, url } => {
+            let link = store.sign_in_link(&known(store, &workspace).await?).await?;
+            json!({"link": format!("{}{link}", url.trim_end_matches('/'))})
+        }
         Action::SetPlan { workspace, plan } => change(store, &workspace, |workspace| workspace.plan = plan).await?,
         Action::SetUnit { workspace, unit } => change(store, &workspace, |workspace| workspace.unit = unit).await?,
         Action::SetLimits { workspace, limits } => {
@@ -91,7 +118,7 @@ pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Resul
         }
         Action::Usage { month } => return print(usage(store, month.unwrap_or_else(|| store.month())).await?),
         Action::Requests { workspace, limit } => {
-            json!(store.logged_requests(&known(store, &workspace).await?, limit.into()).await?)
+            json!(store.logged_requests(&known(store, &workspace).await?, limit.into(), |_| true).await?)
         }
     })
 }

@@ -7,7 +7,7 @@ use kerfline_exchange::PlanDocument;
 use kerfline_lists::{List, ListKind};
 use kerfline_model::linear::Linear;
 use kerfline_model::sheet::Sheets;
-use kerfline_model::{Kind, Length};
+use kerfline_model::{Kind, Length, Unit};
 use serde_json::{Value, json};
 
 use crate::input::{Input, Source, set_flags, sheet_flag, with_count};
@@ -38,10 +38,23 @@ pub struct Options {
     source: Source,
 }
 
+impl Options {
+    /// Stock typed as a bare number this large can only be in millimetres.
+    fn unit_of_stock(&self) -> Option<Unit> {
+        let sheets = self.sheet.iter().filter_map(|text| sheet_flag(text).ok()).flat_map(|(sides, _)| sides);
+        let sheets = sheets.map(|side| (side, LONGEST_USUAL_SHEET));
+        let mut sides = sheets.chain(self.bar.iter().map(|text| (with_count(text).0.to_owned(), LONGEST_USUAL_BAR)));
+        let is_too_long_in_cm = |(side, longest): (String, Length)| {
+            side.parse::<f64>().is_ok() && Length::parse(&side, Unit::Cm).is_ok_and(|length| length > longest)
+        };
+        sides.any(is_too_long_in_cm).then_some(Unit::Mm)
+    }
+}
+
 pub fn run(options: &Options) -> Result<()> {
     let kind = [(&options.sheet, ListKind::Sheet), (&options.bar, ListKind::Linear)];
     let kind = kind.into_iter().find(|(stock, _)| !stock.is_empty()).map(|(_, kind)| kind);
-    let mut input = options.source.read(kind, options.grain)?;
+    let mut input = options.source.read(kind, options.grain, options.unit_of_stock())?;
     ensure!(kind.is_some() || input.list.is_none(), "Give the stock, as --sheet 2440x1220 or --bar 6000");
     let sheets = options.sheet.iter().map(|text| sheet(text, &input)).collect::<Result<_>>()?;
     let bars = options.bar.iter().map(|text| bar(text, &input)).collect();

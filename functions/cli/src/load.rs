@@ -20,7 +20,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let mut input = options.source.read(Some(ListKind::Load), false)?;
+    let mut input = options.source.read(Some(ListKind::Load), false, None)?;
     ensure!(input.list.is_none() || !options.space.is_empty(), "Give what to load, as --space {}", names());
     let unit = input.request["unit"].as_str().and_then(Unit::named).unwrap_or_default();
     let spaces = options.space.iter().map(|text| space(text, unit)).collect::<Result<Value>>()?;

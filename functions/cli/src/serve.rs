@@ -7,6 +7,7 @@ use axum::extract::{ConnectInfo, Request};
 use axum::middleware::map_request;
 use axum::serve::ListenerExt;
 use kerfline_http::CallerAddress;
+use kerfline_service::accounts::WorkspaceId;
 use kerfline_service::{Service, Site};
 use tokio::net::TcpListener;
 
@@ -14,13 +15,15 @@ use crate::background;
 use crate::data::DataFolder;
 use crate::terminal::print;
 
+pub const DEFAULT_PORT: u16 = 8750;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The address to listen on
     #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into())]
     host: IpAddr,
     /// 0 picks a free one
-    #[arg(long, default_value_t = 8750)]
+    #[arg(long, default_value_t = DEFAULT_PORT)]
     port: u16,
 }
 
@@ -45,19 +48,31 @@ async fn note_address(ConnectInfo(peer): ConnectInfo<SocketAddr>, mut request: R
     request
 }
 
-/// Says where the server is. Where no key was ever made, makes one and says how to use it.
+/// Says where the server and its portal are.
 async fn welcome(service: &Service) -> Result<()> {
     let (store, url) = (&service.store, service.settings.public_url().unwrap_or_default());
-    let listening = format!("Kerfline is listening on {url}\n");
+    let first_key = first_key(service, url).await?;
+    let portal = match store.workspace(&WorkspaceId::local()).await? {
+        Some(own) => {
+            format!("Open the portal with this link, which works once:\n  {url}{}", store.sign_in_link(&own.id).await?)
+        }
+        None => format!("The portal is at {url}/portal. A key signs in."),
+    };
+    print(format!("Kerfline is listening on {url}\n{first_key}\n{portal}\n"))
+}
+
+/// Where no key was ever made, makes one and says how to use it.
+async fn first_key(service: &Service, url: &str) -> Result<String> {
+    let store = &service.store;
     for workspace in store.workspaces().await? {
         if !store.keys(&workspace.id).await?.is_empty() {
-            return print(listening);
+            return Ok(String::new());
         }
     }
     let (_, key) = store.create_key(&store.local_workspace().await?.id, "first key").await?;
     let key = key.reveal();
-    print(format!(
-        "{listening}\nYour key, shown only this once:\n  {key}\n\n\
+    Ok(format!(
+        "\nYour key, shown only this once:\n  {key}\n\n\
          Connect an MCP client with:\n  \
          {{\"mcpServers\": {{\"kerfline\": {{\"type\": \"http\", \"url\": \"{url}/\", \
          \"headers\": {{\"Authorization\": \"Bearer {key}\"}}}}}}}}\n\n\

@@ -195,6 +195,8 @@ fn cut_shows_what_it_skipped_and_warns_of_turned_parts() {
     assert!(code == 0 && notes.contains("Skipped row 1 (Shelves)") && notes.contains("not read: \"Price\""), "{notes}");
     assert!(notes.contains("Parts were turned"), "{notes}");
     assert!(cut(&["--unit", "in", "--grain"]).2.contains("error: Row 3: "));
+    let (code, plan, notes) = Shell::new().run(&["cut", "-", "--sheet", "2440x1220"], list);
+    assert!(code == 0 && plan.contains("Sizes in mm") && notes.contains("it is read in mm"), "{plan}{notes}");
 }
 
 #[test]

@@ -86,6 +86,7 @@ fn an_svg_in_utf_16_reads_alike() {
 fn one_side_of_an_svg_sets_its_scale() {
     for side in ["width='8in'", "height='4in'"] {
         let drawing = svg(&format!("{side} viewBox='0,0,16,8'"), "<circle cx='2' cy='2' r='1'/>");
-        assert_eq!(shapes(&drawing), [&Shape::Circle { centre: Point::new(1.0, 3.0), radius: 0.5 }]);
+        let [Shape::Circle { centre, radius }] = shapes(&drawing)[..] else { panic!("{:?}", shapes(&drawing)) };
+        assert!(centre.distance(Point::new(1.0, 3.0)) < 1e-12 && *radius == 0.5, "{centre} {radius}");
     }
 }

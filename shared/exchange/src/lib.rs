@@ -7,6 +7,7 @@ mod kinds;
 mod labels;
 mod load_model;
 mod paper;
+mod screen;
 mod table;
 mod text;
 mod workbook;
@@ -20,6 +21,7 @@ use kerfline_model::report::{PlanKind, Report};
 use kerfline_model::sheet::Sheets;
 use kerfline_model::{Errors, Job};
 use kinds::Presented;
+pub use screen::{Shown, ShownLayout, thumbnail};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -81,6 +83,7 @@ struct Plan<K: Presented> {
 trait Renderings {
     fn export(&self, format: Format) -> Result<Vec<u8>, ExportError>;
     fn layout_drawings(&self, most: usize) -> Vec<String>;
+    fn shown(&self, first: usize) -> Shown;
     fn text(&self) -> String;
 }
 
@@ -99,6 +102,10 @@ impl<K: Presented> Renderings for Vec<Plan<K>> {
 
     fn layout_drawings(&self, most: usize) -> Vec<String> {
         paper::layout_drawings(self, most)
+    }
+
+    fn shown(&self, first: usize) -> Shown {
+        screen::shown(self, first)
     }
 
     fn text(&self) -> String {
@@ -145,6 +152,16 @@ impl PlanDocument {
     /// A small SVG of each of the first layouts, without its heading or tables. A chain's later steps follow its first.
     pub fn layout_drawings(&self, most: usize) -> Result<Vec<String>, ExportError> {
         Ok(self.open()?.layout_drawings(most))
+    }
+
+    pub fn shown(&self, first_layout: usize) -> Result<Shown, ExportError> {
+        Ok(self.open()?.shown(first_layout))
+    }
+
+    /// A load's layout as seven 16-bit numbers for each box: its low corner, its high corner and its colour. The space
+    /// comes first, then the units in loading order. The largest load allowed takes 2.8 MB.
+    pub fn boxes(&self, layout: usize) -> Result<Option<Vec<u8>>, ExportError> {
+        Ok(if self.kind()? == PlanKind::Load { screen::boxes(&self.steps()?, layout) } else { None })
     }
 
     /// The plan as a person reads it in a terminal.

@@ -33,7 +33,7 @@ pub(crate) fn rules<K: Presented>(plan: &Plan<K>) -> String {
     format!("Sizes in {unit}. {}", K::rules_text(&plan.job))
 }
 
-fn shopping_list<K: Presented>(plan: &Plan<K>) -> Vec<String> {
+pub(crate) fn shopping_list<K: Presented>(plan: &Plan<K>) -> Vec<String> {
     let lines_of = |group: &Group| -> Vec<String> {
         let material = group_material(group, plan.job.unit());
         let line = |total: &kerfline_model::report::StockTotal| {

@@ -4,16 +4,17 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
-use axum::http::header::ORIGIN;
-use axum::http::{HeaderValue, Uri};
+use axum::http::header::{AUTHORIZATION, ORIGIN, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode, Uri};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use kerfline_model::Pointer;
 use kerfline_service::{Failure, Service};
 
-use crate::CallerAddress;
 use crate::mcp::Reply;
+use crate::portal::layout::Instead;
 use crate::rest::Refusal;
+use crate::{CallerAddress, oauth};
 
 const LOOPBACK_NAMES: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
 
@@ -27,20 +28,27 @@ pub(crate) async fn admit(State(service): State<Arc<Service>>, request: Request,
         let message = "Requests from other sites' pages are not accepted.";
         return refuse(request.uri(), Failure::refused(403, "foreign_origin", Pointer::ROOT, message));
     }
-    next.run(request).await
+    let had_credentials = request.headers().contains_key(AUTHORIZATION);
+    let mut response = next.run(request).await;
+    if response.status() == StatusCode::UNAUTHORIZED
+        && let Some(challenge) = oauth::challenge(&service, had_credentials)
+    {
+        response.headers_mut().entry(WWW_AUTHENTICATE).or_insert(challenge);
+    }
+    response
 }
 
 pub(crate) async fn no_such_path(uri: Uri) -> Response {
-    let message = "There is nothing at this path. MCP is at POST /, and /v1/openapi.json describes the REST API.";
+    let message = "There is nothing at this path. MCP is at POST /, REST below /v1 and the portal at /portal.";
     refuse(&uri, Failure::refused(404, "no_such_path", Pointer::ROOT, message))
 }
 
 /// In the words of the door that the path belongs to.
 fn refuse(uri: &Uri, failure: Failure) -> Response {
-    if uri.path().split('/').nth(1) == Some("v1") {
-        Refusal(failure).into_response()
-    } else {
-        Reply::from(failure).into_response()
+    match uri.path().split('/').nth(1) {
+        Some("v1") => Refusal(failure).into_response(),
+        Some("portal") => Instead::from(failure).into_response(),
+        _ => Reply::from(failure).into_response(),
     }
 }
 

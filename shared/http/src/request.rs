@@ -1,8 +1,8 @@
-//! What both doors read from a request, and the headers that both put on a failure.
+//! What the doors read from a request, and the headers that they put on a failure.
 
 use axum::body::{Body, Bytes};
-use axum::http::header::{AUTHORIZATION, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderMap, HeaderValue};
+use axum::http::HeaderMap;
+use axum::http::header::{AUTHORIZATION, RETRY_AFTER};
 use http_body_util::{BodyExt, Limited};
 use kerfline_model::Pointer;
 use kerfline_service::accounts::{Caller, PlainKey};
@@ -11,9 +11,12 @@ use kerfline_service::{Failure, IdempotencyKey, Outcome, Service};
 use serde_json::Value;
 
 pub(crate) async fn caller(service: &Service, headers: &HeaderMap) -> Outcome<Caller> {
-    let credentials = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let (_, key) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or(Failure::NoKey)?;
-    service.authenticate(&PlainKey::new(key.trim())).await
+    service.authenticate(&PlainKey::new(credentials(headers, "bearer").ok_or(Failure::NoKey)?)).await
+}
+
+pub(crate) fn credentials<'a>(headers: &'a HeaderMap, scheme: &str) -> Option<&'a str> {
+    let (sent_scheme, credentials) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    sent_scheme.eq_ignore_ascii_case(scheme).then(|| credentials.trim())
 }
 
 pub(crate) fn idempotency_key(headers: &HeaderMap) -> Outcome<Option<IdempotencyKey>> {
@@ -48,7 +51,6 @@ pub fn json(body: &[u8]) -> Result<Value, String> {
 pub(crate) fn failure_headers(failure: &Failure) -> HeaderMap {
     match failure {
         Failure::OverBudget { retry_after, .. } => HeaderMap::from_iter([(RETRY_AFTER, (*retry_after).into())]),
-        Failure::NoKey => HeaderMap::from_iter([(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))]),
         _ => HeaderMap::new(),
     }
 }

@@ -12,7 +12,7 @@ use crate::plan::{Load, Plan};
 use crate::problem::{Problem, X, Y, Z, volume};
 use crate::resting::{extent, high};
 use crate::steer::{mass, slide};
-use crate::steps::steps;
+use crate::steps::{loaded_after_step, steps};
 
 /// Takes what it places off `rows_left`. From here on, a unit's `lot` is its row in the request.
 pub fn layouts(job: &Job<Loads>, problem: &Problem, plan: &Plan, rows_left: &mut [u32]) -> Vec<Layout<LoadLayout>> {
@@ -71,6 +71,7 @@ fn describe(job: &Job<Loads>, space: &Space, units: &[Placed]) -> LoadLayout {
     let [length, width, height] = outer_size(space, units).map(text);
     LoadLayout {
         steps: steps(job, space, units),
+        loaded_after_step: loaded_after_step(units),
         centre_of_gravity: Point { x, y, z },
         net_weight: weight(net),
         gross_weight: weight(net + i128::from(space.tare.0)),

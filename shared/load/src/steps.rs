@@ -23,6 +23,14 @@ pub fn steps(job: &Job<Loads>, space: &Space, units: &[Placed]) -> Vec<String> {
     steps
 }
 
+pub fn loaded_after_step(units: &[Placed]) -> Vec<usize> {
+    let add = |loaded: &mut usize, run: &[Placed]| {
+        *loaded += run.len();
+        Some(*loaded)
+    };
+    runs(units).into_iter().scan(0, add).collect()
+}
+
 /// Stretches of the loading order: of units that lie alike if those are few enough, else of one row, else mixed.
 fn runs(units: &[Placed]) -> Vec<&[Placed]> {
     let alike: Vec<_> = units.chunk_by(|a, b| (a.lot, a.size) == (b.lot, b.size)).collect();

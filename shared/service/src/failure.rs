@@ -20,7 +20,7 @@ pub enum Failure {
     #[error("{message}")]
     OverBudget { message: String, retry_after: Seconds },
     #[error(
-        "Send a valid key as \"Authorization: Bearer kf_…\". To get one, ask this service's operator, \
+        "Send a valid key as \"Authorization: Bearer kf_…\". Make one at /portal, ask this service's operator, \
          or run \"kerfline admin create-workspace NAME\" where it runs."
     )]
     NoKey,

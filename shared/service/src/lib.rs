@@ -13,6 +13,7 @@ pub mod limits;
 pub mod links;
 mod loose_ends;
 pub mod metering;
+pub mod oauth;
 pub mod operations;
 mod parts;
 pub mod plans;

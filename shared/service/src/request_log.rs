@@ -32,8 +32,13 @@ impl Store {
     }
 
     /// Newest first.
-    pub async fn logged_requests(&self, workspace: &WorkspaceId, limit: usize) -> Outcome<Vec<LoggedRequest>> {
+    pub async fn logged_requests(
+        &self,
+        workspace: &WorkspaceId,
+        limit: usize,
+        wanted: impl Fn(&LoggedRequest) -> bool,
+    ) -> Outcome<Vec<LoggedRequest>> {
         let listing = Listing { partition: workspace.partition(LOG), descending: true, limit, ..Listing::default() };
-        Ok(self.list(&listing).await?.into_iter().map(|found| found.value).collect())
+        Ok(self.matching(listing, wanted).await?.into_iter().map(|found| found.value).collect())
     }
 }

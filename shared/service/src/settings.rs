@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use ipnet::IpNet;
+use kerfline_identity::Issuer;
 
 use crate::SolidKernel;
 use crate::limits::{Limits, Overrides, Tier};
@@ -42,6 +43,10 @@ pub struct Settings {
     /// The largest file that is stored or read.
     pub max_file_size_mb: u32,
     pub cad: CadWorker,
+    /// Where people sign in to the portal.
+    pub issuer: Option<Issuer>,
+    /// Whether a first sign-in makes a Free workspace.
+    pub open_sign_up: bool,
 }
 
 /// The child process in which a CAD tool runs, and its caps.
@@ -112,6 +117,8 @@ impl Settings {
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
             max_file_size_mb: DEFAULT_MAX_FILE_SIZE_MB,
             cad: CadWorker::usual(),
+            issuer: None,
+            open_sign_up: false,
         }
     }
 
@@ -125,6 +132,8 @@ impl Settings {
             threads: variable("KERFLINE_THREADS", str::parse)?.map_or(usual.threads, NonZero::get),
             max_file_size_mb: variable("MAX_FILE_SIZE_MB", str::parse)?.map_or(usual.max_file_size_mb, NonZero::get),
             cad: CadWorker::from_env()?,
+            issuer: issuer_from_env()?,
+            open_sign_up: variable("KERFLINE_OPEN_SIGN_UP", str::parse)?.unwrap_or(usual.open_sign_up),
             ..usual
         })
     }
@@ -157,6 +166,15 @@ fn variable<T, E: ToString>(
 ) -> Result<Option<T>, SettingsError> {
     let text = std::env::var(name).ok().filter(|text| !text.trim().is_empty());
     text.map(|text| read(text.trim())).transpose().map_err(|cause| SettingsError { name, cause: cause.to_string() })
+}
+
+fn issuer_from_env() -> Result<Option<Issuer>, SettingsError> {
+    let client_id: Option<String> = variable("KERFLINE_OIDC_CLIENT_ID", str::parse)?;
+    let secret: Option<String> = variable("KERFLINE_OIDC_CLIENT_SECRET", str::parse)?;
+    variable("KERFLINE_OIDC_ISSUER", |url| {
+        let client_id = client_id.clone().ok_or("set KERFLINE_OIDC_CLIENT_ID too")?;
+        Issuer::new(url, client_id, secret.clone()).map_err(|cause| cause.to_string())
+    })
 }
 
 fn address_ranges(text: &str) -> Result<Vec<(IpNet, u32)>, String> {

@@ -21,7 +21,7 @@ use tower::ServiceExt;
 use super::Backend;
 use super::faults::FaultyStorage;
 
-const PUBLIC_URL: &str = "https://kerfline.test";
+pub const PUBLIC_URL: &str = "https://kerfline.test";
 /// 2100-01-15 00:00 UTC: the start of a minute, and far enough ahead that no store's own clock expires anything.
 const START: Seconds = 4_103_654_400;
 
@@ -77,7 +77,13 @@ impl TestApp {
 
     /// Another instance on the same storage, as a second function or a restarted server is.
     pub fn another_instance(&self) -> TestApp {
-        TestApp::start(self.storage.clone(), self.clock.clone(), self.service.settings.clone())
+        self.another_instance_with(|_| {})
+    }
+
+    pub fn another_instance_with(&self, change: impl FnOnce(&mut Settings)) -> TestApp {
+        let mut settings = self.service.settings.clone();
+        change(&mut settings);
+        TestApp::start(self.storage.clone(), self.clock.clone(), settings)
     }
 
     fn start(storage: Arc<FaultyStorage>, clock: Arc<TestClock>, settings: Settings) -> TestApp {

@@ -2,10 +2,12 @@
 
 mod app;
 mod backend;
+mod browser;
 mod faults;
 mod requests;
 
-pub use app::{Reply, TestApp, User};
+pub use app::{PUBLIC_URL, Reply, TestApp, User};
 pub use backend::{Backend, stand_in};
+pub use browser::{Browser, encoded};
 pub use faults::{Fault, Step};
 pub use requests::{cut_list, hard_load, small_load};

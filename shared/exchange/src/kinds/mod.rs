@@ -47,6 +47,15 @@ pub(crate) trait Presented: Kind {
     /// What to do with one piece of stock, a line for each step.
     fn steps(job: &Job<Self>, layout: &Layout<Self::Detail>) -> Vec<String>;
 
+    /// The checks that a layout doesn't pass, and that only warn.
+    fn warnings(_layout: &Layout<Self::Detail>) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn loaded_after_step(_layout: &Layout<Self::Detail>) -> &[usize] {
+        &[]
+    }
+
     /// The same for print, below the drawing and its list of parts.
     fn work(job: &Job<Self>, layout: &Layout<Self::Detail>) -> Vec<Block>;
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::message::Message;
 use super::reply::{METHOD_NOT_FOUND, Reply};
 use super::revision::{Era, HANDSHAKE_VERSIONS, all_versions};
-use super::{Context, tools};
+use super::{Context, resources, tools};
 
 /// Lists change only with a release.
 const LIST_LIFE_MILLISECONDS: u32 = 3_600_000;
@@ -22,6 +22,13 @@ pub(super) async fn dispatch(context: Context, era: Era, message: Message) -> Re
         ("server/discover", Era::Stateless) => cacheable(era, free(context, "server/discover", discover()).await?),
         ("tools/list", _) => cacheable(era, free(context, "tools/list", tools::list(family)).await?),
         ("tools/call", _) => tools::call(context, message.params).await?,
+        ("resources/list", _) => cacheable(era, free(context, "resources/list", resources::list()).await?),
+        ("resources/templates/list", _) => {
+            cacheable(era, free(context, "resources/templates/list", json!({"resourceTemplates": []})).await?)
+        }
+        ("resources/read", _) => {
+            cacheable(era, free(context, "resources/read", resources::read(era, &message.params)?).await?)
+        }
         (other, _) => {
             let status = if era == Era::Stateless { 404 } else { 200 };
             return Err(Reply::error(status, METHOD_NOT_FOUND, format!("{} is not a method here.", quoted(other))));
@@ -52,7 +59,7 @@ fn server_info() -> Value {
 }
 
 fn capabilities() -> Value {
-    json!({"tools": {}})
+    json!({"tools": {}, "resources": {}, "extensions": {resources::APPS_EXTENSION: {"mimeTypes": [resources::APP_TYPE]}}})
 }
 
 fn initialize(params: &Value) -> Value {

@@ -7,8 +7,8 @@ use kerfline_service::operations::{Family, Operation, tool_named, tools};
 use kerfline_service::{Answer, Failure};
 use serde_json::{Value, json};
 
-use super::Context;
 use super::reply::{INVALID_PARAMS, Reply};
+use super::{Context, resources};
 
 pub(super) fn list(family: Option<Family>) -> Value {
     let tools = tools().filter(|operation| family.is_none() || family == operation.family);
@@ -17,7 +17,7 @@ pub(super) fn list(family: Option<Family>) -> Value {
 
 fn describe(operation: &Operation) -> Value {
     let results = [vec![&*operation.answer_schema], operation.failure_schemas()].concat();
-    json!({
+    let mut tool = json!({
         "name": operation.name,
         "title": operation.title,
         "description": operation.description,
@@ -30,7 +30,11 @@ fn describe(operation: &Operation) -> Value {
             "idempotentHint": operation.idempotent,
             "openWorldHint": false,
         },
-    })
+    });
+    if let Some(viewer) = resources::viewer_of(operation.name) {
+        tool["_meta"] = viewer;
+    }
+    tool
 }
 
 pub(super) async fn call(context: Context, mut params: Value) -> Result<Value, Reply> {

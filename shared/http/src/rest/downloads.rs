@@ -35,7 +35,7 @@ pub(super) fn link_in(uri: &Uri) -> &str {
     uri.path_and_query().and_then(|link| link.as_str().strip_prefix(SIGNED_PATH)).unwrap_or_default()
 }
 
-pub(super) fn send(delivery: Delivery) -> Response {
+pub(crate) fn send(delivery: Delivery) -> Response {
     let private = [(CACHE_CONTROL, "no-store")];
     match delivery {
         Delivery::Redirect(url) => (StatusCode::FOUND, private, [(LOCATION, url)]).into_response(),

@@ -1,8 +1,8 @@
 //! The table of operations as REST routes.
 
-mod downloads;
+pub(crate) mod downloads;
 mod files;
-mod openapi;
+pub(crate) mod openapi;
 
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ impl IntoResponse for Refusal {
 
 pub(crate) fn routes() -> Router<Arc<Service>> {
     let own_routes = Router::new()
-        .route("/v1/openapi.json", get(openapi::document))
+        .route("/v1/openapi.json", get(openapi::send))
         .route(downloads::EXPORT_ROUTE, get(downloads::export))
         .route(&format!("{SIGNED_PATH}{{*link}}"), get(downloads::signed).put(files::signed_upload))
         .route("/v1/files/{*path}", get(files::get).put(files::put).delete(files::delete));

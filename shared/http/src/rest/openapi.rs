@@ -13,7 +13,11 @@ use serde_json::{Value, json};
 
 use super::downloads::EXPORT_ROUTE;
 
-pub(super) async fn document(State(service): State<Arc<Service>>) -> Json<Value> {
+pub(super) async fn send(State(service): State<Arc<Service>>) -> Json<Value> {
+    Json(document(&service))
+}
+
+pub(crate) fn document(service: &Service) -> Value {
     let mut paths = json!({EXPORT_ROUTE: {"get": export()}, "/v1/files/{path}": file()});
     for operation in OPERATIONS.iter() {
         let method = match operation.method {
@@ -25,7 +29,7 @@ pub(super) async fn document(State(service): State<Arc<Service>>) -> Json<Value>
         };
         paths[operation.route][method] = describe(operation);
     }
-    Json(json!({
+    json!({
         "openapi": "3.1.0",
         "info": {"title": "Kerfline", "version": env!("CARGO_PKG_VERSION")},
         "servers": [{"url": service.settings.public_url()}],
@@ -35,7 +39,7 @@ pub(super) async fn document(State(service): State<Arc<Service>>) -> Json<Value>
             "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
             "responses": {"Refusal": in_json("Every problem found.", schema_of::<Errors>())},
         },
-    }))
+    })
 }
 
 fn in_json(description: &str, schema: &Value) -> Value {

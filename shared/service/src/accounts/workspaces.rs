@@ -4,7 +4,7 @@ use kerfline_model::Unit;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{Overrides, Tier};
-use crate::storage::{Condition, Key, Seconds};
+use crate::storage::{Change, Condition, Key, Seconds};
 use crate::store::{Store, is_id, put, random_hex};
 use crate::{Failure, Outcome};
 
@@ -18,6 +18,15 @@ pub struct WorkspaceId(String);
 impl WorkspaceId {
     pub fn parse(text: &str) -> Option<WorkspaceId> {
         is_id(text).then(|| WorkspaceId(text.to_owned()))
+    }
+
+    pub(super) fn random() -> Outcome<WorkspaceId> {
+        Ok(WorkspaceId(format!("ws_{}", random_hex::<8>()?)))
+    }
+
+    /// That of the workspace which all local commands share.
+    pub fn local() -> WorkspaceId {
+        WorkspaceId(LOCAL_ID.to_owned())
     }
 
     /// The partition that holds one kind of this workspace's records.
@@ -53,12 +62,12 @@ pub struct Workspace {
 
 impl Store {
     pub async fn create_workspace(&self, name: &str, plan: Tier) -> Outcome<Workspace> {
-        self.create_if_absent(WorkspaceId(format!("ws_{}", random_hex::<8>()?)), name, plan).await
+        self.create_if_absent(WorkspaceId::random()?, name, plan).await
     }
 
     /// The workspace that all local commands share, made on first use.
     pub async fn local_workspace(&self) -> Outcome<Workspace> {
-        let id = WorkspaceId(LOCAL_ID.to_owned());
+        let id = WorkspaceId::local();
         match self.workspace(&id).await? {
             Some(workspace) => Ok(workspace),
             None => self.create_if_absent(id, "local", Tier::Unlimited).await,
@@ -66,11 +75,18 @@ impl Store {
     }
 
     async fn create_if_absent(&self, id: WorkspaceId, name: &str, plan: Tier) -> Outcome<Workspace> {
+        let (workspace, changes) = self.new_workspace(id, name, plan)?;
+        self.commit(changes).await?;
+        Ok(workspace)
+    }
+
+    /// With the changes that store it.
+    pub(super) fn new_workspace(&self, id: WorkspaceId, name: &str, plan: Tier) -> Outcome<(Workspace, Vec<Change>)> {
         let (unit, limits, created) = (Unit::default(), Overrides::new(), self.now());
         let workspace = Workspace { id: id.clone(), name: name.to_owned(), plan, unit, limits, created };
         let entry = put(Key::new(INDEX, id.to_string()), &id, None, Condition::Always)?;
-        self.commit([put(id.own_key(), &workspace, None, Condition::Absent)?, entry]).await?;
-        Ok(workspace)
+        let own = put(id.own_key(), &workspace, None, Condition::Absent)?;
+        Ok((workspace, vec![own, entry]))
     }
 
     pub async fn workspace(&self, id: &WorkspaceId) -> Outcome<Option<Workspace>> {

@@ -4,6 +4,7 @@ mod checks;
 mod deletion;
 mod files;
 mod formats;
+mod history;
 mod jobs;
 mod lists;
 mod paging;
@@ -110,6 +111,9 @@ pub static OPERATIONS: LazyLock<Vec<Operation>> = LazyLock::new(|| {
             "Checks layouts made by hand or by another program against a request. Names each broken rule and the \
              parts left out, and says how far the plan is from a bound on the best possible.",
         ),
+        Operation::reads("list_plans", Get, "/v1/plans", history::list_plans)
+            .rest_only()
+            .about("List plans", "Lists the workspace's plans, newest first."),
         Operation::writes("delete_plan", Delete, "/v1/plans/{id}", deletion::delete_plan)
             .rest_only()
             .about("Delete a plan", "Deletes a plan and its exports. Links to them stop working."),

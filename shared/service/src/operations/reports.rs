@@ -35,6 +35,9 @@ pub(super) struct Wanted {
     pub outer_layer: Option<String>,
     /// The same for holes. Default INNER.
     pub inner_layer: Option<String>,
+    /// For a screen, not for reading: adds "drawings", SVGs of some layouts from this one on.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    pub drawings_from: Option<usize>,
 }
 
 pub(super) async fn plan_report(call: Call, Plain(query): Plain<ReportQuery>) -> Outcome<Page<Map<String, Value>>> {
@@ -61,13 +64,22 @@ pub(super) async fn report_page<D: Send + 'static>(
     call: &Call,
     plan: &PlanRecord,
     document: PlanDocument,
-    Wanted { detail, page, export, outer_layer, inner_layer }: Wanted,
+    Wanted { detail, page, export, outer_layer, inner_layer, drawings_from }: Wanted,
 ) -> Outcome<Page<D>> {
     let layers = Layers::new(outer_layer, inner_layer).map_err(|bad| {
         let field = if bad.is_outer { "outer_layer" } else { "inner_layer" };
         Problem::invalid("invalid_value", Pointer::to(field), bad.to_string())
     })?;
+    let (drawings, document) = match drawings_from {
+        Some(first) => {
+            call.metered(move |_| Ok((Some(document.shown(first).map_err(Failure::internal)?), document))).await?
+        }
+        None => (None, document),
+    };
     let mut page = unmetered(move || Page::of(document.report, detail, page.unwrap_or(1))).await?;
+    if let Some(drawings) = drawings {
+        page.report["drawings"] = serde_json::to_value(drawings)?;
+    }
     page.report["exports"] = serde_json::to_value(call.export_links(plan, export.as_deref(), &layers).await?)?;
     Ok(page)
 }

@@ -191,7 +191,7 @@ impl Operation {
         Operation { read_only: false, ..Operation::reads(name, method, route, handler) }
     }
 
-    /// For what deletes or overwrites a user's data, which no tool may do.
+    /// For what deletes or overwrites a user's data, which no tool may do, and what an assistant doesn't need.
     pub(super) fn rest_only(self) -> Operation {
         Operation { family: None, ..self }
     }

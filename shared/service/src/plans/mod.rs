@@ -5,11 +5,13 @@ mod exports;
 mod given;
 mod pages;
 mod planner;
+mod views;
 
 pub(crate) use checking::{Verdict, verdict};
 pub(crate) use given::Given;
 pub(crate) use pages::Page;
 pub use planner::{Planner, Planning};
+pub use views::{Original, steps_of};
 
 use kerfline_exchange::PlanDocument;
 use kerfline_model::report::PlanKind;
@@ -23,7 +25,7 @@ use crate::store::{decode, encode, is_id, put};
 use crate::work::unmetered;
 use crate::{Failure, Outcome, Service};
 
-const PLANS: &str = "plans";
+pub(crate) const PLANS: &str = "plans";
 const HOSTED_LIFE: Seconds = 30 * DAY;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
