@@ -37,10 +37,37 @@ Parameters:
     Default: 30
     AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 180, 365]
     Description: How long CloudWatch keeps the functions' logs.
+  ApiConcurrency:
+    Type: Number
+    Default: 0
+    MinValue: 0
+    Description: The most copies of the api function, reserved from the account's quota. 0 sets no cap.
+  SolidConcurrency:
+    Type: Number
+    Default: 0
+    MinValue: 0
+    Description: The same for the solid worker.
+  AlarmEmail:
+    Type: String
+    Default: ""
+    Description: Where alarms go, once that address has confirmed. Empty makes no alarms.
+  MonthlySpend:
+    Type: Number
+    Default: 50
+    MinValue: 1
+    Description: The account's spend in US dollars, real or forecast, at which AlarmEmail is told.
+  DomainName:
+    Type: String
+    Default: ""
+    Description: A domain of your own for the gateway to answer on. Point it at the DomainTarget output.
+  CertificateArn:
+    Type: String
+    Default: ""
+    Description: That domain's certificate, in this region's Certificate Manager.
   PublicUrl:
     Type: String
     Default: ""
-    Description: Where callers reach the service, if on a domain of your own, with no slash at the end. Empty means the gateway's address.
+    Description: Where callers reach the service, if through a proxy, with no slash at the end. Empty means DomainName or the gateway's address.
   AddressBudget:
     Type: String
     Default: ""
@@ -82,7 +109,23 @@ Parameters:
     NoEcho: true
     Description: Its client secret there, if it has one.
 
+Rules:
+  DomainNeedsCertificate:
+    RuleCondition: !Not [!Equals [!Ref DomainName, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref CertificateArn, ""]]
+        AssertDescription: DomainName needs CertificateArn.
+  IssuerNeedsClient:
+    RuleCondition: !Not [!Equals [!Ref OidcIssuer, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref OidcClientId, ""]]
+        AssertDescription: OidcIssuer needs OidcClientId.
+
 Conditions:
+  HasAlarms: !Not [!Equals [!Ref AlarmEmail, ""]]
+  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
+  CapsApi: !Not [!Equals [!Ref ApiConcurrency, 0]]
+  CapsSolids: !Not [!Equals [!Ref SolidConcurrency, 0]]
   HasUserPool: !Equals [!Ref OidcIssuer, ""]
   HasOpenSignUp: !Equals [!Ref OpenSignUp, "true"]
   HasPublicUrl: !Not [!Equals [!Ref PublicUrl, ""]]
@@ -96,7 +139,7 @@ Globals:
       Variables:
         KERFLINE_TABLE: !Ref Table
         KERFLINE_BUCKET: !Ref Bucket
-        KERFLINE_PUBLIC_URL: !If [HasPublicUrl, !Ref PublicUrl, !GetAtt Gateway.ApiEndpoint]
+        KERFLINE_PUBLIC_URL: !If [HasPublicUrl, !Ref PublicUrl, !If [HasDomain, !Sub "https://${DomainName}", !GetAtt Gateway.ApiEndpoint]]
         KERFLINE_ADDRESS_BUDGET: !Ref AddressBudget
         KERFLINE_ADDRESS_RANGES: !Ref AddressRanges
         KERFLINE_LIMITS: !Ref Limits
@@ -240,6 +283,7 @@ Resources:
     Properties:
       CodeUri: target/lambda/kerfline-api
       MemorySize: !Ref ApiMemory
+      ReservedConcurrentExecutions: !If [CapsApi, !Ref ApiConcurrency, !Ref AWS::NoValue]
       # The gateway gives up at 30 s.
       Timeout: 29
       Role: !GetAtt ApiRole.Arn
@@ -289,7 +333,7 @@ Resources:
       AllowedOAuthFlows: [code]
       AllowedOAuthScopes: [openid, email]
       CallbackURLs:
-        - !Join ["", [!If [HasPublicUrl, !Ref PublicUrl, !GetAtt Gateway.ApiEndpoint], /portal/sign-in/callback]]
+        - !Join ["", [!If [HasPublicUrl, !Ref PublicUrl, !If [HasDomain, !Sub "https://${DomainName}", !GetAtt Gateway.ApiEndpoint]], /portal/sign-in/callback]]
 
   SolidWorkerLogs:
     Type: AWS::Logs::LogGroup
@@ -326,6 +370,7 @@ Resources:
     Properties:
       CodeUri: target/lambda/kerfline-solid-worker
       MemorySize: !Ref SolidMemory
+      ReservedConcurrentExecutions: !If [CapsSolids, !Ref SolidConcurrency, !Ref AWS::NoValue]
       Timeout: 29
       Role: !GetAtt SolidWorkerRole.Arn
       LoggingConfig:
@@ -510,13 +555,218 @@ Resources:
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Gateway}/*
 
+  Domain:
+    Type: AWS::ApiGatewayV2::DomainName
+    Condition: HasDomain
+    Properties:
+      DomainName: !Ref DomainName
+      DomainNameConfigurations:
+        - { CertificateArn: !Ref CertificateArn, EndpointType: REGIONAL, SecurityPolicy: TLS_1_2 }
+
+  DomainMapping:
+    Type: AWS::ApiGatewayV2::ApiMapping
+    Condition: HasDomain
+    Properties:
+      ApiId: !Ref Gateway
+      DomainName: !Ref Domain
+      Stage: !Ref GatewayStage
+
+  Alarms:
+    Type: AWS::SNS::Topic
+    Condition: HasAlarms
+    Properties:
+      Subscription:
+        - { Protocol: email, Endpoint: !Ref AlarmEmail }
+
+  ApiLoggedErrors:
+    Type: AWS::Logs::MetricFilter
+    Condition: HasAlarms
+    Properties:
+      LogGroupName: !Ref ApiLogs
+      FilterPattern: '{ $.level = "ERROR" }'
+      MetricTransformations:
+        - { MetricNamespace: !Sub "Kerfline/${AWS::StackName}", MetricName: LoggedErrors, MetricValue: "1" }
+
+  LoadWorkerLoggedErrors:
+    Type: AWS::Logs::MetricFilter
+    Condition: HasAlarms
+    Properties:
+      LogGroupName: !Ref LoadWorkerLogs
+      FilterPattern: '{ $.level = "ERROR" }'
+      MetricTransformations:
+        - { MetricNamespace: !Sub "Kerfline/${AWS::StackName}", MetricName: LoggedErrors, MetricValue: "1" }
+
+  NestWorkerLoggedErrors:
+    Type: AWS::Logs::MetricFilter
+    Condition: HasAlarms
+    Properties:
+      LogGroupName: !Ref NestWorkerLogs
+      FilterPattern: '{ $.level = "ERROR" }'
+      MetricTransformations:
+        - { MetricNamespace: !Sub "Kerfline/${AWS::StackName}", MetricName: LoggedErrors, MetricValue: "1" }
+
+  LoggedErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: A call or a job failed on our side. The logs' ERROR lines give the cause.
+      AlarmActions: [!Ref Alarms]
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      Namespace: !Sub Kerfline/${AWS::StackName}
+      MetricName: LoggedErrors
+      Statistic: Sum
+      Period: 300
+
+  FunctionErrorsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: A function crashed, ran out of memory or timed out.
+      AlarmActions: [!Ref Alarms]
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      Metrics:
+        - { Id: all, Expression: "SUM([m0, m1, m2, m3])" }
+        - Id: m0
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{ Name: FunctionName, Value: !Ref ApiFunction }] } }
+        - Id: m1
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{ Name: FunctionName, Value: !Ref SolidWorker }] } }
+        - Id: m2
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{ Name: FunctionName, Value: !Ref LoadWorker }] } }
+        - Id: m3
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Errors, Dimensions: [{ Name: FunctionName, Value: !Ref NestWorker }] } }
+
+  FunctionThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: A function met its concurrency cap, or the account's.
+      AlarmActions: [!Ref Alarms]
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      Metrics:
+        - { Id: all, Expression: "SUM([m0, m1, m2, m3])" }
+        - Id: m0
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{ Name: FunctionName, Value: !Ref ApiFunction }] } }
+        - Id: m1
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{ Name: FunctionName, Value: !Ref SolidWorker }] } }
+        - Id: m2
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{ Name: FunctionName, Value: !Ref LoadWorker }] } }
+        - Id: m3
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/Lambda, MetricName: Throttles, Dimensions: [{ Name: FunctionName, Value: !Ref NestWorker }] } }
+
+  TableThrottlesAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: DynamoDB is throttling writes.
+      AlarmActions: [!Ref Alarms]
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      Namespace: AWS/DynamoDB
+      MetricName: WriteThrottleEvents
+      Dimensions: [{ Name: TableName, Value: !Ref Table }]
+      Statistic: Sum
+      Period: 300
+
+  # An HTTP API has no metric for its own throttle, so this watches the rate.
+  GatewayRateAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: For five minutes, requests came at over 80% of RequestsPerSecond.
+      AlarmActions: [!Ref Alarms]
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: !Ref RequestsPerSecond
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      Metrics:
+        - { Id: rate, Expression: requests / PERIOD(requests) / 0.8 }
+        - Id: requests
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: SampleCount, Metric: { Namespace: AWS/ApiGateway, MetricName: Count, Dimensions: [{ Name: ApiId, Value: !Ref Gateway }] } }
+
+  QueueAgeAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: A fast-lane message is over 20 minutes old. Raise FastWorkers, unless its worker died.
+      AlarmActions: [!Ref Alarms]
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 1200
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      Metrics:
+        - { Id: all, Expression: "MAX([m0, m1])" }
+        - Id: m0
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Maximum, Metric: { Namespace: AWS/SQS, MetricName: ApproximateAgeOfOldestMessage, Dimensions: [{ Name: QueueName, Value: !GetAtt LoadQueue.QueueName }] } }
+        - Id: m1
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Maximum, Metric: { Namespace: AWS/SQS, MetricName: ApproximateAgeOfOldestMessage, Dimensions: [{ Name: QueueName, Value: !GetAtt NestQueue.QueueName }] } }
+
+  # These queues are emptied at once, and a message moved there doesn't count as sent.
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Condition: HasAlarms
+    Properties:
+      AlarmDescription: A job's message was given up on, and the job was failed.
+      AlarmActions: [!Ref Alarms]
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      EvaluationPeriods: 1
+      TreatMissingData: notBreaching
+      Metrics:
+        - { Id: all, Expression: "SUM([m0, m1])" }
+        - Id: m0
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/SQS, MetricName: NumberOfMessagesReceived, Dimensions: [{ Name: QueueName, Value: !GetAtt DeadLetters.QueueName }] } }
+        - Id: m1
+          ReturnData: false
+          MetricStat: { Period: 300, Stat: Sum, Metric: { Namespace: AWS/SQS, MetricName: NumberOfMessagesReceived, Dimensions: [{ Name: QueueName, Value: !GetAtt NestDeadLetters.QueueName }] } }
+
+  Spend:
+    Type: AWS::Budgets::Budget
+    Condition: HasAlarms
+    Properties:
+      Budget:
+        BudgetType: COST
+        TimeUnit: MONTHLY
+        BudgetLimit: { Amount: !Ref MonthlySpend, Unit: USD }
+      NotificationsWithSubscribers:
+        - Notification: { NotificationType: ACTUAL, ComparisonOperator: GREATER_THAN, Threshold: 100 }
+          Subscribers: [{ SubscriptionType: EMAIL, Address: !Ref AlarmEmail }]
+        - Notification: { NotificationType: FORECASTED, ComparisonOperator: GREATER_THAN, Threshold: 100 }
+          Subscribers: [{ SubscriptionType: EMAIL, Address: !Ref AlarmEmail }]
+
 Outputs:
   Url:
     Description: The MCP endpoint. REST is below /v1, and the portal at /portal.
-    Value: !If [HasPublicUrl, !Ref PublicUrl, !GetAtt Gateway.ApiEndpoint]
+    Value: !If [HasPublicUrl, !Ref PublicUrl, !If [HasDomain, !Sub "https://${DomainName}", !GetAtt Gateway.ApiEndpoint]]
   Table:
     Description: What `kerfline admin --table` takes.
     Value: !Ref Table
+  DomainTarget:
+    Condition: HasDomain
+    Description: What the DNS record for DomainName must point at.
+    Value: !GetAtt Domain.RegionalDomainName
   UserPool:
     Condition: HasUserPool
     Description: Where people's accounts are.

@@ -13,6 +13,7 @@ on_both_backends!(
     a_key_in_use_is_409,
     a_key_of_another_call_is_422,
     a_retry_succeeds_wherever_storage_failed,
+    an_export_is_whole_and_charged_once_wherever_storage_failed,
     racing_repeats_make_one_plan,
     a_stuck_call_gives_its_key_up,
 );
@@ -63,11 +64,11 @@ async fn a_key_of_another_call_is_422(backend: Backend) {
     assert_ne!(user.tool("solve_linear", cut_list(5)).idempotency_key("order-1").await.answer()["id"], first["id"]);
 }
 
-/// Fails each storage call of a solve in turn, once before it takes effect and once after.
+/// Fails each storage call of a solve in turn, before it takes effect, after, and for good.
 async fn a_retry_succeeds_wherever_storage_failed(backend: Backend) {
     let app = TestApp::new(backend);
     let user = app.user(Tier::Bench).await;
-    for fault in [Fault::Refused, Fault::AnswerLost] {
+    for fault in Fault::ALL {
         let mut failures = 0;
         for position in 0.. {
             let case = format!("{fault:?} at call {position}");
@@ -79,6 +80,8 @@ async fn a_retry_succeeds_wherever_storage_failed(backend: Backend) {
                 assert_eq!(reply.rpc_error(), (500, -32603), "{case}");
                 assert!(!reply.json().to_string().contains("injected"), "the cause is for the log alone");
                 failures += 1;
+                // A call that died holds its key until its lease ends.
+                app.clock.advance(if matches!(fault, Fault::Crash) { MINUTE } else { 0 });
                 reply = solve().await;
                 assert_eq!(reply.status, 200, "{case}: {reply:?}");
             }
@@ -116,4 +119,26 @@ async fn a_stuck_call_gives_its_key_up(backend: Backend) {
     stall.release();
     assert_eq!(stuck.await.unwrap().answer()["id"], retried["id"]);
     assert_eq!(plans_and_charges(&app), (1, 1));
+}
+
+async fn an_export_is_whole_and_charged_once_wherever_storage_failed(backend: Backend) {
+    let app = TestApp::new(backend);
+    let user = app.user(Tier::Unlimited).await;
+    let link = async || user.tool("solve_linear", cut_list(4)).await.answer()["exports"]["csv"]["url"].take();
+    let whole = user.get(link().await.as_str().unwrap()).await.body;
+    for fault in Fault::ALL {
+        for position in 0.. {
+            let link = link().await;
+            app.storage.take_committed();
+            app.storage.fail(Step::Any, position, fault);
+            let first = user.get(link.as_str().unwrap()).await;
+            let was_past_the_end = app.storage.disarm();
+            assert!(first.status == 500 || first.body == whole, "{fault:?} at call {position}");
+            assert_eq!(user.get(link.as_str().unwrap()).await.body, whole);
+            assert_eq!(plans_and_charges(&app), (0, 1), "{fault:?} at call {position}");
+            if was_past_the_end {
+                break;
+            }
+        }
+    }
 }

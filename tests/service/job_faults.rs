@@ -3,6 +3,7 @@
 use std::pin::{Pin, pin};
 use std::time::Instant;
 
+use kerfline_service::clock::MINUTE;
 use kerfline_service::limits::Tier;
 use kerfline_service::storage::{Change, Ticket};
 use serde_json::{Value, json};
@@ -126,7 +127,7 @@ async fn a_dead_letter_fails_its_job(backend: Backend) {
 
 async fn any_one_storage_fault_ends_in_one_plan(backend: Backend) {
     let app = TestApp::new(backend);
-    for fault in [Fault::Refused, Fault::AnswerLost] {
+    for fault in Fault::ALL {
         for calls_to_let_by in 0.. {
             let user = app.user(Tier::Free).await;
             app.storage.fail(Step::Any, calls_to_let_by, fault);
@@ -135,7 +136,7 @@ async fn any_one_storage_fault_ends_in_one_plan(backend: Backend) {
                 app.service.work_on(&ticket, None).await.ok();
             }
             let was_spared = app.storage.disarm();
-            app.clock.advance(PAST_THE_LEASE);
+            app.clock.advance(MINUTE);
             let id = user.tool("start_load", small_load()).idempotency_key("once").await.answer()["id"].take();
             app.work_off_queue().await;
             user.tool("plan_report", json!({"id": id})).await.answer();

@@ -3,12 +3,9 @@
 use kerfline_service::limits::Tier;
 use serde_json::{Value, json};
 
-use crate::support::{Backend, Browser, Reply, TestApp, User, cut_list, small_load};
+use crate::support::{Backend, Browser, MARKUP, Reply, TestApp, User};
 
 on_both_backends!(another_workspace_gets_nothing, markup_in_labels_stays_text, a_second_click_gives_the_same_plan);
-
-const MARKUP: &str = "\"><script>alert(1)</script>";
-const SQUARE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="50mm" height="50mm" viewBox="0 0 50 50"><rect width="40" height="30"/></svg>"#;
 
 async fn signed_in(backend: Backend) -> (TestApp, User, Browser) {
     let app = TestApp::new(backend);
@@ -24,10 +21,6 @@ async fn submit(browser: &Browser, form: &str, page: &Reply, changes: &[(&str, &
     browser.post(&format!("/portal/new/{form}"), &[&fields, changes].concat()).await
 }
 
-fn id(reply: Reply) -> String {
-    reply.json()["id"].as_str().unwrap_or_else(|| panic!("{reply:?}")).to_owned()
-}
-
 /// The page of the plan that a form's answer leads to.
 async fn plan_page(app: &TestApp, browser: &Browser, sent: &Reply) -> String {
     app.work_off_queue().await;
@@ -37,25 +30,9 @@ async fn plan_page(app: &TestApp, browser: &Browser, sent: &Reply) -> String {
     }
 }
 
-/// One of everything, with markup wherever a user can put it. Gives the ids of the plan, job, part and space.
-async fn fill(user: &User) -> [String; 4] {
-    let (mut bars, mut load) = (cut_list(2), small_load());
-    (bars["name"], bars["parts"][0]["label"], bars["stocks"][0]["label"]) =
-        (json!(MARKUP), json!(MARKUP), json!(MARKUP));
-    (load["name"], load["cargo"][0]["label"]) = (json!(MARKUP), json!(MARKUP));
-    let imported = user.post("/v1/parts/import", json!({"filename": "a.svg", "content": SQUARE})).await.json();
-    let part = imported["parts"][0]["id"].as_str().unwrap().to_owned();
-    let renaming = json!({"label": MARKUP, "material": MARKUP}).to_string();
-    assert_eq!(user.request("PATCH".parse().unwrap(), &format!("/v1/parts/{part}"), renaming).await.status, 200);
-    assert_eq!(user.post("/v1/files", json!({"file_path": "<script>.txt", "content": "x"})).await.status, 200);
-    let space = json!({"unit": "mm", "label": MARKUP, "kind": "carton", "length": 1, "width": 1, "height": 1});
-    let (plan, job) = (id(user.post("/v1/linear/solve", bars).await), id(user.post("/v1/loads", load).await));
-    [plan, job, part, id(user.post("/v1/spaces", space).await)]
-}
-
 async fn markup_in_labels_stays_text(backend: Backend) {
     let (app, user, browser) = signed_in(backend).await;
-    let [plan, job, part, space] = fill(&user).await;
+    let [plan, job, part, space] = user.make_one_of_everything().await;
     let mut pages = vec![
         browser.post("/portal/keys", &[("label", MARKUP)]).await,
         browser.get(&format!("/portal/jobs/{job}")).await,
@@ -79,7 +56,7 @@ async fn markup_in_labels_stays_text(backend: Backend) {
 
 async fn another_workspace_gets_nothing(backend: Backend) {
     let (app, user, owner) = signed_in(backend).await;
-    let [plan, job, part, space] = fill(&user).await;
+    let [plan, job, part, space] = user.make_one_of_everything().await;
     app.work_off_queue().await;
     let load = user.get(&format!("/v1/plans/{job}")).await.json()["id"].as_str().unwrap().to_owned();
     let key = app.service.store.keys(&app.workspace_of(&user).await).await.unwrap().remove(0).id;
@@ -195,8 +172,7 @@ async fn a_problem_is_shown_at_its_cell_and_a_fix_takes_one_click() {
 async fn drawings_come_in_pages_that_cover_every_layout() {
     let (_, user, _) = signed_in(Backend::local()).await;
     let parts: Value = (0..30).map(|row| json!({"length": 3100 + row, "quantity": 1})).collect();
-    let plan =
-        id(user.post("/v1/linear/solve", json!({"unit": "mm", "stocks": [{"length": 6000}], "parts": parts})).await);
+    let plan = (user.post("/v1/linear/solve", json!({"unit": "mm", "stocks": [{"length": 6000}], "parts": parts})).await).id();
     let (mut next, mut headings) = (json!(1), Vec::new());
     while !next.is_null() {
         let drawings =

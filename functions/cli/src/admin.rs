@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use kerfline_model::Unit;
-use kerfline_service::accounts::{Workspace, WorkspaceId};
+use kerfline_service::Site;
+use kerfline_service::accounts::{State, Workspace, WorkspaceId};
 use kerfline_service::clock::{SystemClock, timestamp};
 use kerfline_service::limits::{Limits, Overrides, Tier};
 use kerfline_service::metering::Month;
-use kerfline_service::storage::Records;
+use kerfline_service::storage::{Records, Ticket};
 use kerfline_service::store::Store;
 use serde_json::{Value, json};
 
+use crate::billing::usage;
 use crate::data::DataFolder;
 use crate::serve::DEFAULT_PORT;
 use crate::terminal::{print, print_json};
@@ -60,6 +62,21 @@ enum Action {
         #[arg(long, env = "KERFLINE_PUBLIC_URL", default_value_t = format!("http://127.0.0.1:{DEFAULT_PORT}"))]
         url: String,
     },
+    /// Shut a workspace's keys, assistants, sessions and links out, and keep its data
+    Suspend { workspace: String },
+    /// End a suspension
+    Resume { workspace: String },
+    /// Delete a workspace with its plans, jobs, files, parts, spaces, keys and members. Its usage stays, for billing
+    DeleteWorkspace {
+        workspace: String,
+        /// Confirms that this can't be undone
+        #[arg(long, required = true)]
+        yes: bool,
+    },
+    /// Print a job, with its tries and its lease
+    ShowJob { workspace: String, job: String },
+    /// Run a failed or stuck job again, from the next sweep
+    RequeueJob { workspace: String, job: String },
     /// Move a workspace to free, bench or unlimited
     SetPlan { workspace: String, plan: Tier },
     /// Set the unit in which a workspace's saved things are listed
@@ -81,8 +98,8 @@ enum Action {
 }
 
 pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Result<()> {
-    let records = match table {
-        Some(table) => hosted_records(&table).await?,
+    let records = match &table {
+        Some(table) => hosted_records(table).await?,
         None => data.open()?.records,
     };
     let store = &Store::new(records, Arc::new(SystemClock));
@@ -90,7 +107,7 @@ pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Resul
         Action::CreateWorkspace { name, plan } => {
             create_key(store, &store.create_workspace(&name, plan).await?.id, "first key").await?
         }
-        Action::ListWorkspaces => json!(store.workspaces().await?),
+        Action::ListWorkspaces => store.workspaces().await?.iter().filter(|it| is_kept(it)).map(|it| json!(it)).collect(),
         Action::CreateKey { workspace, label } => create_key(store, &known(store, &workspace).await?, &label).await?,
         Action::ListKeys { workspace } => list_keys(store, &known(store, &workspace).await?).await?,
         Action::RevokeKey { workspace, key_id } => {
@@ -108,6 +125,21 @@ pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Resul
         Action::SignInLink { workspace, url } => {
             let link = store.sign_in_link(&known(store, &workspace).await?).await?;
             json!({"link": format!("{}{link}", url.trim_end_matches('/'))})
+        }
+        Action::Suspend { workspace } => change(store, &workspace, |workspace| workspace.state = State::Suspended).await?,
+        Action::Resume { workspace } => change(store, &workspace, |workspace| workspace.state = State::Open).await?,
+        Action::DeleteWorkspace { workspace, .. } => {
+            store.delete_workspace(&WorkspaceId::parse(&workspace).with_context(|| unknown(&workspace))?).await?;
+            if table.is_none() {
+                data.service(Site::command_from_env())?.0.tie_up_loose_ends().await?;
+            }
+            json!({"deleted": workspace})
+        }
+        Action::ShowJob { workspace, job } => {
+            json!(store.job_details(&Ticket { workspace: known(store, &workspace).await?, job }).await?)
+        }
+        Action::RequeueJob { workspace, job } => {
+            json!(store.requeue_job(&Ticket { workspace: known(store, &workspace).await?, job }).await?)
         }
         Action::SetPlan { workspace, plan } => change(store, &workspace, |workspace| workspace.plan = plan).await?,
         Action::SetUnit { workspace, unit } => change(store, &workspace, |workspace| workspace.unit = unit).await?,
@@ -133,9 +165,17 @@ async fn hosted_records(_: &str) -> Result<Arc<dyn Records>> {
     anyhow::bail!("This build can't reach AWS. Build kerfline with --features aws to use --table.")
 }
 
+fn is_kept(workspace: &Workspace) -> bool {
+    workspace.state != State::Deleted
+}
+
+fn unknown(id: &str) -> String {
+    format!("There is no workspace {id}. \"kerfline admin list-workspaces\" shows their ids.")
+}
+
 async fn known(store: &Store, id: &str) -> Result<WorkspaceId> {
-    let unknown = || format!("There is no workspace {id}. \"kerfline admin list-workspaces\" shows their ids.");
-    Ok(store.workspace(&WorkspaceId::parse(id).with_context(unknown)?).await?.with_context(unknown)?.id)
+    let found = store.workspace(&WorkspaceId::parse(id).with_context(|| unknown(id))?).await?;
+    Ok(found.filter(is_kept).with_context(|| unknown(id))?.id)
 }
 
 async fn change(store: &Store, id: &str, change: impl Fn(&mut Workspace)) -> Result<Value> {
@@ -152,14 +192,4 @@ async fn list_keys(store: &Store, workspace: &WorkspaceId) -> Result<Value> {
         json!({"id": key.id, "label": key.label, "created": timestamp(key.created), "revoked": key.revoked.map(timestamp)})
     });
     Ok(keys.collect())
-}
-
-async fn usage(store: &Store, month: Month) -> Result<Vec<u8>> {
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(["month", "workspace", "name", "plan", "search_seconds", "loads"])?;
-    for Workspace { id, name, plan, .. } in store.workspaces().await? {
-        let (seconds, loads) = (store.search_seconds(&id, &month).await?, store.loads(&id, &month).await?);
-        table.serialize((&month, &id, kerfline_model::words::inert_cell(&name), plan, seconds, loads))?;
-    }
-    Ok(table.into_inner()?)
 }

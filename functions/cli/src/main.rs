@@ -2,6 +2,7 @@
 
 mod admin;
 mod background;
+mod billing;
 mod call;
 mod cut;
 mod data;
@@ -18,7 +19,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use data::DataFolder;
 use tokio::runtime::Runtime;
 
@@ -44,10 +45,12 @@ enum Command {
     Call(call::Options),
     /// Speak MCP on standard input and output
     Mcp,
-    /// Run the MCP server and the REST API
+    /// Run the portal, the MCP server and the REST API
     Serve(serve::Options),
     /// Manage workspaces, keys and usage
     Admin(admin::Options),
+    /// Print the script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
     /// Compile the solid kernel now, and not on its first use
     PrepareKernel(solids::Options),
 }
@@ -57,7 +60,11 @@ fn main() -> ExitCode {
         return code;
     }
     let arguments = Arguments::parse();
-    tracing_subscriber::fmt().with_writer(std::io::stderr).init();
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr);
+    match &arguments.command {
+        Command::Serve(options) if options.log => log.json().flatten_event(true).with_current_span(false).init(),
+        _ => log.with_max_level(tracing::Level::WARN).init(),
+    }
     let result = Runtime::new().map_err(Into::into).and_then(|runtime| {
         let result = runtime.block_on(run(arguments));
         // A job that is still searching is not waited for: the next start takes it up again.
@@ -76,6 +83,11 @@ async fn run(Arguments { data, command }: Arguments) -> anyhow::Result<()> {
         Command::Mcp => stdio::run(&data).await,
         Command::Serve(options) => serve::run(&data, options).await,
         Command::PrepareKernel(options) => solids::prepare(options).await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "kerfline", &mut script);
+            terminal::print(script)
+        }
         Command::Admin(options) => admin::run(&data, options).await,
     }
 }

@@ -25,9 +25,12 @@ pub struct Options {
     /// 0 picks a free one
     #[arg(long, default_value_t = DEFAULT_PORT)]
     port: u16,
+    /// Write a line of JSON for each request to standard error
+    #[arg(long)]
+    pub log: bool,
 }
 
-pub async fn run(data: &DataFolder, Options { host, port }: Options) -> Result<()> {
+pub async fn run(data: &DataFolder, Options { host, port, .. }: Options) -> Result<()> {
     let listener = TcpListener::bind((host, port)).await.with_context(|| format!("Can't listen on {host}:{port}"))?;
     let mut own_address = listener.local_addr()?;
     if own_address.ip().is_unspecified() {

@@ -78,9 +78,9 @@ impl Aws {
     }
 }
 
-/// One line of JSON for each event.
+/// One line of JSON for each event, with Lambda's id for the invocation and ours for the request or job.
 pub fn start_logging() {
-    tracing_subscriber::fmt().json().flatten_event(true).with_span_list(false).init();
+    tracing_subscriber::fmt().json().flatten_event(true).with_current_span(false).init();
 }
 
 /// The service of a Lambda function, from the variables that the template sets.

@@ -8,7 +8,7 @@ use kerfline_model::Pointer;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sha2::Sha256;
 
-use crate::accounts::WorkspaceId;
+use crate::accounts::{State, WorkspaceId};
 use crate::clock::{HOUR, MINUTE};
 use crate::files::FilePath;
 use crate::storage::{Condition, Download, Key, Seconds};
@@ -126,7 +126,10 @@ impl Service {
     }
 
     pub(crate) async fn open_link(&self, link: &str) -> Outcome<(Step, WorkspaceId, Object)> {
-        self.verify(link).await?.and_then(parse_path).ok_or_else(invalid_link)
+        let (step, id, object) = self.verify(link).await?.and_then(parse_path).ok_or_else(invalid_link)?;
+        let workspace = self.store.workspace(&id).await?.filter(|workspace| workspace.state != State::Deleted);
+        workspace.ok_or_else(invalid_link)?.require_open()?;
+        Ok((step, id, object))
     }
 
     /// Sends a small file itself, since some clients forward their key when redirected.

@@ -62,7 +62,7 @@ impl Service {
         Ok(())
     }
 
-    pub(crate) async fn tie_up_loose_ends(&self) -> Outcome<()> {
+    pub async fn tie_up_loose_ends(&self) -> Outcome<()> {
         let mut listing = Listing { partition: LOOSE_ENDS.to_owned(), limit: BATCH, ..Listing::default() };
         let mut outcome = Ok(());
         for _ in 0..MOST_BATCHES {

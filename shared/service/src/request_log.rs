@@ -10,7 +10,7 @@ use crate::clock::{DAY, timestamp};
 use crate::storage::{Condition, Listing, Seconds};
 use crate::store::{Store, put};
 
-const LOG: &str = "log";
+pub(crate) const LOG: &str = "log";
 const KEPT_FOR: Seconds = 30 * DAY;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::clock::Clock;
-use crate::storage::{Change, Condition, Key, Listing, Record, Records, Seconds};
+use crate::storage::{Change, Condition, Key, Listing, MOST_CHANGES, Record, Records, Seconds};
 use crate::{Failure, Outcome};
 
 /// The version of every stored record and blob. Raise it only together with a migration in [`decode`].
@@ -137,6 +137,18 @@ impl Store {
     /// False when a condition failed, and nothing was changed.
     pub(crate) async fn commit(&self, changes: impl Into<Vec<Change>>) -> Outcome<bool> {
         Ok(self.records.commit(changes.into(), self.now()).await?)
+    }
+
+    pub(crate) async fn clear(&self, partition: String) -> Outcome<()> {
+        let listing = Listing { partition, limit: MOST_CHANGES, ..Listing::default() };
+        loop {
+            let batch = self.records.list(&listing, self.now()).await?;
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let removal = |record: Record| Change::Delete { key: record.key, condition: Condition::Always };
+            self.commit(batch.into_iter().map(removal).collect::<Vec<_>>()).await?;
+        }
     }
 
     pub async fn purge(&self) -> Outcome<()> {

@@ -1,6 +1,7 @@
 //! Storage that fails or stalls when a test says so, and remembers what was written.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -14,6 +15,10 @@ use kerfline_service::storage::{
 use tokio::sync::{Notify, oneshot};
 
 use super::Backend;
+
+impl Fault {
+    pub const ALL: [Fault; 3] = [Fault::Refused, Fault::AnswerLost, Fault::Crash];
+}
 
 /// Which storage calls a fault waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +37,8 @@ pub enum Fault {
     Refused,
     /// The call does its work, and fails all the same.
     AnswerLost,
+    /// The call fails, and so does every later one until the trap is taken away, as if the process had died.
+    Crash,
 }
 
 enum Trouble {
@@ -66,6 +73,7 @@ impl Stall {
 pub struct FaultyStorage {
     backend: Backend,
     trap: Mutex<Option<Trap>>,
+    has_crashed: AtomicBool,
     committed: Mutex<Vec<Change>>,
     messages: Mutex<Vec<(Lane, Ticket)>>,
     /// Every blob that was written, or had a link to write it by.
@@ -77,6 +85,7 @@ impl FaultyStorage {
         Self {
             backend,
             trap: Mutex::default(),
+            has_crashed: AtomicBool::new(false),
             committed: Mutex::default(),
             messages: Mutex::default(),
             blob_names: Mutex::default(),
@@ -96,6 +105,7 @@ impl FaultyStorage {
 
     /// Takes the trap away, and says whether it was still waiting.
     pub fn disarm(&self) -> bool {
+        self.has_crashed.store(false, Ordering::SeqCst);
         self.trap.lock().unwrap().take().is_some()
     }
 
@@ -131,7 +141,12 @@ impl FaultyStorage {
     async fn pass<T>(&self, step: Step, call: impl Future<Output = Stored<T>>) -> Stored<T> {
         let injected = || Err(StorageError::new("pass a test's trap", "injected fault"));
         match self.spring(step) {
+            None if self.has_crashed.load(Ordering::SeqCst) => injected(),
             None => call.await,
+            Some(Trouble::Fail(Fault::Crash)) => {
+                self.has_crashed.store(true, Ordering::SeqCst);
+                injected()
+            }
             Some(Trouble::Fail(Fault::Refused)) => injected(),
             Some(Trouble::Fail(Fault::AnswerLost)) => call.await.and(injected()),
             Some(Trouble::Stall { reached, go_on }) => {

@@ -3,11 +3,13 @@
 mod app;
 mod backend;
 mod browser;
+mod everything;
 mod faults;
 mod requests;
 
 pub use app::{PUBLIC_URL, Reply, TestApp, User};
 pub use backend::{Backend, stand_in};
 pub use browser::{Browser, encoded};
+pub use everything::MARKUP;
 pub use faults::{Fault, Step};
 pub use requests::{cut_list, hard_load, small_load};

@@ -7,7 +7,7 @@ use crate::storage::{Change, Condition, Seconds};
 use crate::store::{Found, Store, is_id, put};
 use crate::{Failure, Outcome};
 
-const KEYS: &str = "keys";
+pub(super) const KEYS: &str = "keys";
 const KEY: &str = "key";
 
 #[derive(Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use crate::storage::{Change, Condition, Key, Seconds};
 use crate::store::{Found, Store, digest, is_id, put};
 use crate::{Failure, Outcome, Service};
 
-const MEMBERS: &str = "members";
+pub(super) const MEMBERS: &str = "members";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {

@@ -1,5 +1,6 @@
 //! Workspaces, their keys and members, and the caller that a key, token or session stands for.
 
+mod closing;
 mod keys;
 mod members;
 mod secrets;
@@ -12,7 +13,7 @@ pub use members::Member;
 pub(crate) use secrets::HashedKey;
 pub use secrets::PlainKey;
 pub(crate) use sessions::Standing;
-pub use workspaces::{Workspace, WorkspaceId};
+pub use workspaces::{State, Workspace, WorkspaceId};
 
 use crate::limits::Limits;
 use crate::oauth::ACCESS_PREFIX;
@@ -52,10 +53,11 @@ impl Service {
     ) -> Outcome<Option<Caller>> {
         let (stands, workspace) =
             futures::try_join!(self.store.stands(workspace, standing), self.store.workspace(workspace))?;
-        workspace.filter(|_| stands).map(|workspace| self.caller(workspace, key_id.to_owned())).transpose()
+        workspace.filter(|workspace| stands && workspace.state != State::Deleted).map(|workspace| self.caller(workspace, key_id.to_owned())).transpose()
     }
 
     fn caller(&self, workspace: Workspace, key_id: String) -> Outcome<Caller> {
+        workspace.require_open()?;
         let limits = Limits::in_force(workspace.plan, &workspace.limits, &self.settings)?;
         Ok(Caller { workspace, limits, key_id })
     }

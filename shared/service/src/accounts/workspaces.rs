@@ -1,6 +1,6 @@
 //! A workspace: the unit that owns keys, plans and budgets.
 
-use kerfline_model::Unit;
+use kerfline_model::{Pointer, Unit};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{Overrides, Tier};
@@ -58,6 +58,29 @@ pub struct Workspace {
     pub unit: Unit,
     pub limits: Overrides,
     pub created: Seconds,
+    #[serde(default)]
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    #[default]
+    Open,
+    /// Its data is kept, and no key, token, session or link reaches it.
+    Suspended,
+    Deleted,
+}
+
+impl Workspace {
+    pub(crate) fn require_open(&self) -> Outcome<()> {
+        let message = "This workspace is suspended. Ask this service's operator.";
+        match self.state {
+            State::Open => Ok(()),
+            State::Suspended => Err(Failure::refused(403, "suspended", Pointer::ROOT, message)),
+            State::Deleted => Err(Failure::NoKey),
+        }
+    }
 }
 
 impl Store {
@@ -83,7 +106,7 @@ impl Store {
     /// With the changes that store it.
     pub(super) fn new_workspace(&self, id: WorkspaceId, name: &str, plan: Tier) -> Outcome<(Workspace, Vec<Change>)> {
         let (unit, limits, created) = (Unit::default(), Overrides::new(), self.now());
-        let workspace = Workspace { id: id.clone(), name: name.to_owned(), plan, unit, limits, created };
+        let workspace = Workspace { id: id.clone(), name: name.to_owned(), plan, unit, limits, created, state: State::Open };
         let entry = put(Key::new(INDEX, id.to_string()), &id, None, Condition::Always)?;
         let own = put(id.own_key(), &workspace, None, Condition::Absent)?;
         Ok((workspace, vec![own, entry]))

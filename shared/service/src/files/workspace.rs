@@ -17,7 +17,7 @@ use crate::store::{Found, Store, digest, put};
 use crate::work::unmetered;
 use crate::{Call, Failure, Outcome, Service};
 
-pub(super) const FILES: &str = "files";
+pub(crate) const FILES: &str = "files";
 /// What the smallest file counts for, so that the quota also bounds how many there are.
 pub(crate) const LEAST_COUNTED_BYTES: u64 = 4096;
 /// S3 checks a link as the upload starts, so one may land this long after the link expired.

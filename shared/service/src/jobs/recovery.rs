@@ -26,7 +26,7 @@ impl Service {
     }
 
     async fn sweep_one(&self, ticket: &Ticket) -> Outcome<()> {
-        match self.find_job(ticket).await? {
+        match self.store.find_job(ticket).await? {
             Some(job) => self.revive(ticket, job).await,
             None => self
                 .store
@@ -56,7 +56,7 @@ impl Service {
 
     /// Fails a job whose message reached the dead-letter queue, unless a worker has it or has finished it.
     pub async fn bury(&self, ticket: &Ticket) -> Outcome<()> {
-        while let Some(job) = self.find_job(ticket).await?
+        while let Some(job) = self.store.find_job(ticket).await?
             && !job.value.state.has_ended()
             && !job.value.is_leased(self.store.now())
         {

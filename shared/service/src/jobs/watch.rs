@@ -36,7 +36,7 @@ impl Call {
     /// A job that no worker has yet is run here, for just long enough to have a plan.
     pub(crate) async fn stop_job(&self, ticket: &Ticket) -> Outcome<JobState> {
         loop {
-            let mut job = self.service.job(ticket).await?;
+            let mut job = self.service.store.job(ticket).await?;
             if job.value.state.has_ended() {
                 return Ok(job.value.state);
             }
@@ -51,12 +51,12 @@ impl Call {
     }
 
     async fn look_at(&self, ticket: &Ticket) -> Outcome<JobState> {
-        let job = self.service.job(ticket).await?;
+        let job = self.service.store.job(ticket).await?;
         if !job.value.is_overdue(self.service.store.now()) {
             return Ok(job.value.state);
         }
         self.service.revive(ticket, job).await?;
-        Ok(self.service.job(ticket).await?.value.state)
+        Ok(self.service.store.job(ticket).await?.value.state)
     }
 
     async fn wait_for(&self, ticket: &Ticket, wait: Duration) -> Outcome<JobState> {

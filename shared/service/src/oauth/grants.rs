@@ -13,7 +13,7 @@ use crate::storage::{Change, Condition, Key, Seconds};
 use crate::store::{Store, is_id, put};
 use crate::{Failure, Outcome, Service};
 
-const GRANTS: &str = "grants";
+pub(crate) const GRANTS: &str = "grants";
 const CODE_LIFE: Seconds = 5 * MINUTE;
 /// A SHA-256 digest in base64url.
 const CHALLENGE_LENGTH: usize = 43;

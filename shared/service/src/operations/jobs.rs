@@ -53,7 +53,7 @@ impl Reply for JobState {
 }
 
 pub(super) async fn start<K: Planner>(call: Call, Start(request): Start<K>) -> Outcome<JobState> {
-    if call.is_retry && call.service.find_job(&call.own_ticket()).await?.is_some() {
+    if call.is_retry && call.service.store.find_job(&call.own_ticket()).await?.is_some() {
         return call.watch_job(&call.own_ticket(), Duration::ZERO).await;
     }
     call.refuse_if_answered("job")?;

@@ -22,6 +22,7 @@ use kerfline_model::load::Loads;
 use kerfline_model::nest::Nests;
 use kerfline_model::sheet::Sheets;
 pub(crate) use row::Reply;
+pub(crate) use spaces::SPACES;
 pub use row::{Class, Family, Method, Operation};
 
 use Method::{Delete, Get, Patch, Post, Put};

@@ -48,7 +48,7 @@ pub(super) async fn plan_report(call: Call, Plain(query): Plain<ReportQuery>) ->
 
 /// The id itself, or the plan of the job that has it.
 async fn plan_id(call: &Call, id: String) -> Outcome<String> {
-    let job = if id.starts_with("job_") { call.service.find_job(&call.ticket(id.clone())).await? } else { None };
+    let job = if id.starts_with("job_") { call.service.store.find_job(&call.ticket(id.clone())).await? } else { None };
     match job.map(|job| job.value.state) {
         None => Ok(id),
         Some(JobState { plan_id: Some(plan_id), .. }) => Ok(plan_id),

@@ -1,0 +1,21 @@
+//! Gives each request an id, and the log one line for it. The line names the route, never the path or its query.
+
+use std::time::Instant;
+
+use axum::extract::{MatchedPath, Request};
+use axum::middleware::Next;
+use axum::response::Response;
+use tracing::Instrument;
+
+const HEADER: &str = "x-request-id";
+
+pub(crate) async fn identify(request: Request, next: Next) -> Response {
+    let (started, id) = (Instant::now(), format!("{:016x}", fastrand::u64(..)));
+    let span = tracing::error_span!("request", request_id = id);
+    let (method, route) = (request.method().clone(), request.extensions().get::<MatchedPath>().cloned());
+    let mut response = next.run(request).instrument(span.clone()).await;
+    let (route, status) = (route.as_ref().map(MatchedPath::as_str), response.status().as_u16());
+    tracing::info!(parent: &span, %method, route, status, milliseconds = started.elapsed().as_millis() as u64, "answered");
+    response.headers_mut().extend(id.parse().ok().map(|id| (axum::http::HeaderName::from_static(HEADER), id)));
+    response
+}
