@@ -123,7 +123,7 @@ Rules:
 
 Conditions:
   HasAlarms: !Not [!Equals [!Ref AlarmEmail, ""]]
-  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
+  HasDomain: !And [!Not [!Equals [!Ref DomainName, ""]], !Not [!Equals [!Ref CertificateArn, ""]]]
   CapsApi: !Not [!Equals [!Ref ApiConcurrency, 0]]
   CapsSolids: !Not [!Equals [!Ref SolidConcurrency, 0]]
   HasUserPool: !Equals [!Ref OidcIssuer, ""]
@@ -304,7 +304,8 @@ Resources:
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
-      UserPoolTier: LITE
+      # The lower tier's pages ignore prompt=login, so signing out wouldn't hold.
+      UserPoolTier: ESSENTIALS
       UsernameAttributes: [email]
       UsernameConfiguration: { CaseSensitive: false }
       AutoVerifiedAttributes: [email]
@@ -317,6 +318,7 @@ Resources:
     Condition: HasUserPool
     Properties:
       UserPoolId: !Ref UserPool
+      ManagedLoginVersion: 2
       # It must be unique in the region, as the end of the stack's id is.
       Domain: !Join ["-", [kerfline, !Select [2, !Split [/, !Ref AWS::StackId]]]]
 
@@ -334,6 +336,14 @@ Resources:
       AllowedOAuthScopes: [openid, email]
       CallbackURLs:
         - !Join ["", [!If [HasPublicUrl, !Ref PublicUrl, !If [HasDomain, !Sub "https://${DomainName}", !GetAtt Gateway.ApiEndpoint]], /portal/sign-in/callback]]
+
+  UserPoolPages:
+    Type: AWS::Cognito::ManagedLoginBranding
+    Condition: HasUserPool
+    Properties:
+      UserPoolId: !Ref UserPool
+      ClientId: !Ref UserPoolClient
+      UseCognitoProvidedValues: true
 
   SolidWorkerLogs:
     Type: AWS::Logs::LogGroup

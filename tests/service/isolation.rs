@@ -44,10 +44,10 @@ async fn no_operation_reaches_another_workspace(backend: Backend) {
         let (body, expected) = match operation.name {
             "start_nest" => (nest.clone(), "unknown_part"),
             "check_plan" => (json!({"kind": "nest", "request": nest, "layouts": []}), "unknown_part"),
-            "import_parts" | "read_cut_list" => (json!({"file_path": FILE}), "no file"),
+            "import_parts" | "read_cut_list" => (json!({"file_path": FILE}), "File not found"),
             // Each makes the caller's own, under the same name.
             "upload_file" | "replace_space" => continue,
-            _ if operation.family == Some(Family::Cad) => (json!({"file_path": FILE, "operation": ""}), ""),
+            _ if operation.family == Some(Family::Cad) => (json!({"file_path": FILE, "operation": ""}), "File not found"),
             _ if operation.route.contains("{id}") => (json!({}), "not_found"),
             name if name.starts_with("list_") => (json!({}), "next_page"),
             name => panic!("say what {name} can reach"),

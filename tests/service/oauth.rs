@@ -126,6 +126,11 @@ async fn a_401_leads_to_the_metadata() {
         (&server["issuer"], &server["code_challenge_methods_supported"]),
         (&json!(PUBLIC_URL), &json!(["S256"]))
     );
+    let from_a_page = |method: &str, path| stranger.request(method.parse().unwrap(), path, "").header("origin", "https://app.test");
+    for reply in [from_a_page("GET", path).await, from_a_page("OPTIONS", "/oauth/token").await] {
+        assert_eq!((reply.status, reply.header("access-control-allow-origin")), (200, "*"));
+    }
+    assert_eq!(from_a_page("POST", "/oauth/authorize").await.status, 403);
     for redirect in ["http://assistant.test/back", "javascript:alert(1)", "https://assistant.test/#back"] {
         let refused = stranger.post("/oauth/register", json!({"redirect_uris": [redirect]})).await;
         assert_eq!(error(&refused), (400, json!("invalid_redirect_uri")));

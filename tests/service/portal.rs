@@ -3,7 +3,7 @@
 use kerfline_service::limits::Tier;
 use serde_json::{Value, json};
 
-use crate::support::{Backend, Browser, MARKUP, Reply, TestApp, User};
+use crate::support::{Backend, Browser, MARKUP, Reply, SQUARE, TestApp, User};
 
 on_both_backends!(another_workspace_gets_nothing, markup_in_labels_stays_text, a_second_click_gives_the_same_plan);
 
@@ -172,7 +172,7 @@ async fn a_problem_is_shown_at_its_cell_and_a_fix_takes_one_click() {
 async fn drawings_come_in_pages_that_cover_every_layout() {
     let (_, user, _) = signed_in(Backend::local()).await;
     let parts: Value = (0..30).map(|row| json!({"length": 3100 + row, "quantity": 1})).collect();
-    let plan = (user.post("/v1/linear/solve", json!({"unit": "mm", "stocks": [{"length": 6000}], "parts": parts})).await).id();
+    let plan = user.post("/v1/linear/solve", json!({"unit": "mm", "stocks": [{"length": 6000}], "parts": parts})).await.id();
     let (mut next, mut headings) = (json!(1), Vec::new());
     while !next.is_null() {
         let drawings =
@@ -184,4 +184,39 @@ async fn drawings_come_in_pages_that_cover_every_layout() {
         headings.len() == 30
             && (1..).zip(&headings).all(|(number, heading)| heading.contains(&format!("Layout {number}:")))
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_fix_follows_its_row_when_another_is_removed() {
+    let (_, user, browser) = signed_in(Backend::local()).await;
+    let part = |width, height| json!({"width": width, "height": height, "quantity": 1, "rotate": false});
+    let parts = [part(10, 10), part(40, 90), part(20, 20)];
+    let request = json!({"unit": "cm", "sheets": [{"width": 100, "height": 50}], "parts": parts});
+    let blank = browser.get("/portal/new/sheets").await;
+    let filled = submit(&browser, "sheets", &blank, &[("paste", &request.to_string())]).await;
+    let refused = submit(&browser, "sheets", &filled, &[("action", "plan")]).await;
+    let fix_without = async |row: usize| {
+        let cells = ["width", "height", "quantity", "rotate"].map(|cell| format!("/parts/{row}/{cell}"));
+        let (mut changes, fix) = (cells.iter().map(|cell| (cell.as_str(), "")).collect::<Vec<_>>(), refused.fix());
+        changes.push(("action", &fix));
+        submit(&browser, "sheets", &refused, &changes).await
+    };
+    let plan = fix_without(0).await.header("location").replace("/portal", "/v1");
+    let stored = user.get(&format!("{plan}/exports/json")).await.json();
+    assert_eq!([0, 1].map(|row| stored["request"]["parts"][row]["rotate"] == false), [false, true]);
+    assert!(fix_without(1).await.text().contains("no longer fits"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_nest_form_keeps_a_remnant_adds_up_drawings_and_has_a_limit() {
+    let (_, _, browser) = signed_in(Backend::local()).await;
+    let remnant = json!({"unit": "mm", "sheets": [{"outline": [[0, 0], [900, 0], [0, 500]]}]}).to_string();
+    let too_many = json!({"unit": "in", "typed": vec![0; 5000]}).to_string();
+    let mut page = browser.get("/portal/new/nest").await;
+    for pasted in [&remnant, SQUARE, SQUARE, &too_many] {
+        page = submit(&browser, "nest", &page, &[("paste", pasted)]).await;
+    }
+    assert!(page.status == 422 && page.text().contains("Split it up") && page.input("rest/sheets/0").contains("900"));
+    let quantities = page.inputs().into_iter().filter(|(name, _)| name.starts_with("/library") && name.ends_with("quantity"));
+    assert_eq!(quantities.map(|(_, count)| count).collect::<Vec<_>>(), ["2"]);
 }

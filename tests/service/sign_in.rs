@@ -41,6 +41,7 @@ async fn a_key_signs_in_locally_until_it_is_revoked() {
     let (key, workspace) = (user.key.as_deref().unwrap(), app.workspace_of(&user).await);
     let sign_in = |app: &TestApp, next| app.stranger().post_form("/portal/sign-in", &[("key", key), ("next", next)]);
     assert_eq!(sign_in(&app, "/portal/keys").await.header("location"), "/portal/keys");
+    assert_eq!(sign_in(&app, "/oauth/authorize?state=a..b").await.header("location"), "/oauth/authorize?state=a..b");
     for next in ["https://elsewhere.test/portal", "//elsewhere.test", "/portal/..//elsewhere.test", "/portal\r\nA: b"] {
         assert_eq!(sign_in(&app, next).await.header("location"), "/portal");
     }
@@ -96,4 +97,17 @@ async fn a_person_needs_an_invitation_unless_sign_up_is_open(backend: Backend) {
     closed.service.store.remove_member(&made.id, &member.id).await.unwrap();
     assert!(!browser.is_signed_in().await);
     assert_eq!(workspace_for(&closed, person("b", Some("b@shop.test"))).await.err(), Some(403));
+}
+
+#[tokio::test]
+async fn a_person_who_moves_leaves_their_old_workspace() {
+    let app = TestApp::with_settings(Backend::local(), |settings| settings.open_sign_up = true);
+    let person = Person { issuer: "https://issuer.test".into(), subject: "a".into(), email: Some("a@shop.test".into()) };
+    let (service, shop) = (&app.service, app.workspace_of(&app.user(Tier::Bench).await).await);
+    let before = service.sign_in_as(&person).await.unwrap();
+    let member = service.store.add_member(&shop, "a@shop.test").await.unwrap();
+    let after = service.sign_in_as(&person).await.unwrap();
+    assert!(service.session(&before).await.unwrap().is_none());
+    assert_eq!(service.session(&after).await.unwrap().unwrap().caller.workspace.id, shop);
+    assert_eq!(service.store.add_member(&shop, "A@shop.test").await.unwrap().id, member.id);
 }

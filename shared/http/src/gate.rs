@@ -24,7 +24,8 @@ pub(crate) async fn admit(State(service): State<Arc<Service>>, request: Request,
         return refuse(request.uri(), failure);
     }
     let own_url = service.settings.public_url().unwrap_or_default();
-    if request.headers().get_all(ORIGIN).iter().any(|origin| !is_own_origin(origin, own_url)) {
+    let is_foreign = request.headers().get_all(ORIGIN).iter().any(|origin| !is_own_origin(origin, own_url));
+    if is_foreign && !oauth::is_open_to_other_sites(request.uri().path()) {
         let message = "Requests from other sites' pages are not accepted.";
         return refuse(request.uri(), Failure::refused(403, "foreign_origin", Pointer::ROOT, message));
     }

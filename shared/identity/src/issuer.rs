@@ -21,7 +21,7 @@ pub struct Issuer {
     client_secret: Option<ClientSecret>,
 }
 
-/// What the browser keeps while it is away at the issuer.
+/// What must be kept while the browser is away at the issuer.
 #[derive(Serialize, Deserialize)]
 pub struct Attempt {
     pub state: String,

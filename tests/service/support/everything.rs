@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Reply, User, cut_list, small_load};
 
 pub const MARKUP: &str = "\"><script>alert(1)</script>";
-const SQUARE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="50mm" height="50mm" viewBox="0 0 50 50"><rect width="40" height="30"/></svg>"#;
+pub const SQUARE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="50mm" height="50mm" viewBox="0 0 50 50"><rect width="40" height="30"/></svg>"#;
 
 impl Reply {
     #[track_caller]

@@ -43,8 +43,12 @@ impl Store {
         Ok((member, seat, listing))
     }
 
-    /// The next person to sign in with this verified address joins the workspace.
+    /// The next person to sign in with this verified address joins the workspace, and leaves any other.
     pub async fn add_member(&self, workspace: &WorkspaceId, email: &str) -> Outcome<Member> {
+        let is_same = |member: &Member| member.email.as_deref().map(invitation_key) == Some(invitation_key(email));
+        if let Some(member) = self.members(workspace).await?.into_iter().find(is_same) {
+            return Ok(member);
+        }
         let (member, seat, listing) = self.new_member(workspace, Some(email.trim().to_owned()))?;
         self.commit([listing, put(invitation_key(email), &seat, None, Condition::Always)?]).await?;
         Ok(member)
@@ -94,7 +98,9 @@ impl Service {
             && let Some(invitation) = store.get::<Seat>(&invitation_key(email)).await?
             && let Some(seat) = store.held(Some(&invitation)).await?
         {
-            let changes = vec![take(&seat)?, Change::Delete { condition: invitation.unchanged(), key: invitation.key }];
+            let mut changes = vec![take(&seat)?, Change::Delete { condition: invitation.unchanged(), key: invitation.key }];
+            let left = known.iter().map(|Found { value: old, .. }| old.workspace.key(MEMBERS, &old.member));
+            changes.extend(left.map(|key| Change::Delete { key, condition: Condition::Always }));
             return Ok((seat, changes));
         }
         if let Some(seat) = store.held(known.as_ref()).await? {

@@ -7,7 +7,7 @@ mod secrets;
 pub mod sessions;
 mod workspaces;
 
-pub use kerfline_identity::{Attempt, Issuer, Person};
+pub use kerfline_identity::{Issuer, Person};
 pub use keys::KeyInfo;
 pub use members::Member;
 pub(crate) use secrets::HashedKey;

@@ -5,19 +5,22 @@ use kerfline_model::Pointer;
 use serde::{Deserialize, Serialize};
 
 use super::{Caller, PlainKey, WorkspaceId};
-use crate::clock::{DAY, HOUR};
+use crate::clock::{DAY, HOUR, MINUTE};
 use crate::storage::{Change, Condition, Seconds};
 use crate::store::{Store, digest, put};
 use crate::work::unmetered;
 use crate::{Failure, Outcome, Service};
 
 pub const SESSION_LIFE: Seconds = 14 * DAY;
+/// Long enough to make an account and wait for its email.
+pub const ATTEMPT_LIFE: Seconds = 30 * MINUTE;
 pub const LINK_PATH: &str = "/portal/sign-in/link";
 pub const CALLBACK_PATH: &str = "/portal/sign-in/callback";
 /// What the request log shows in place of a key's id.
 pub const PORTAL: &str = "portal";
 const LINK_LIFE: Seconds = HOUR;
 const SESSION: &str = "session";
+const DEPARTURE: &str = "departure";
 const LINK: &str = "sign_in_link";
 
 /// What a person's right to a workspace rests on. Their sessions and grants last no longer than it does.
@@ -33,6 +36,14 @@ pub(crate) enum Standing {
 struct SessionRecord {
     workspace: WorkspaceId,
     standing: Standing,
+}
+
+/// A sign-in that is under way at the issuer.
+#[derive(Serialize, Deserialize)]
+pub struct Departure {
+    pub attempt: Attempt,
+    /// The page to go on to.
+    pub next: String,
 }
 
 #[derive(Clone)]
@@ -120,13 +131,25 @@ impl Service {
         self.store.start_session(workspace, standing).await
     }
 
-    /// The address at the issuer to send the browser to.
-    pub async fn leave_for_issuer(&self, afresh: bool) -> Outcome<(String, Attempt)> {
-        let (issuer, callback) = self.issuer()?;
-        unmetered(move || issuer.begin(&callback, afresh).map_err(issuer_failed)).await
+    /// The address at the issuer to send the browser to, and the secret for it to come back with.
+    pub async fn leave_for_issuer(&self, next: &str, afresh: bool) -> Outcome<(String, PlainKey)> {
+        let ((issuer, callback), secret) = (self.issuer()?, PlainKey::random("")?);
+        let (address, attempt) = unmetered(move || issuer.begin(&callback, afresh).map_err(issuer_failed)).await?;
+        let (departure, expires) = (Departure { attempt, next: next.to_owned() }, self.store.now() + ATTEMPT_LIFE);
+        self.store.commit([put(secret.hashed().record(DEPARTURE), &departure, Some(expires), Condition::Always)?]).await?;
+        Ok((address, secret))
+    }
+
+    pub async fn departure(&self, secret: &PlainKey, state: &str) -> Outcome<Departure> {
+        let found = self.store.get::<Departure>(&secret.hashed().record(DEPARTURE)).await?;
+        let departure = found.map(|found| found.value).filter(|departure| departure.attempt.state == state);
+        departure.ok_or_else(|| refused("sign_in_failed", "This sign-in began in another browser or tab, or took too long."))
     }
 
     pub async fn return_from_issuer(&self, attempt: Attempt, code: String) -> Outcome<PlainKey> {
+        if code.is_empty() {
+            return Err(refused("sign_in_failed", "The sign-in was cancelled."));
+        }
         let (issuer, callback) = self.issuer()?;
         self.sign_in_as(&unmetered(move || issuer.finish(&callback, attempt, code).map_err(issuer_failed)).await?).await
     }
