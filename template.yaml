@@ -293,7 +293,7 @@ Resources:
         Variables:
           KERFLINE_SOLID_FUNCTION: !Ref SolidWorker
           KERFLINE_OPEN_SIGN_UP: !Ref OpenSignUp
-          KERFLINE_OIDC_ISSUER: !If [HasUserPool, !GetAtt UserPool.ProviderURL, !Ref OidcIssuer]
+          KERFLINE_OIDC_ISSUER: !If [HasUserPool, !Sub "https://cognito-idp.${AWS::Region}.${AWS::URLSuffix}/${UserPool}", !Ref OidcIssuer]
           KERFLINE_OIDC_CLIENT_ID: !If [HasUserPool, !Ref UserPoolClient, !Ref OidcClientId]
           KERFLINE_OIDC_CLIENT_SECRET: !Ref OidcClientSecret
 

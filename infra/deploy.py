@@ -68,7 +68,9 @@ def deploy(stack: str, parameters: list[str]) -> dict[str, str]:
     """Returns the stack's outputs."""
     pairs = [parameter.partition("=") for parameter in parameters]
     # In this form, SAM takes spaces and quotes in a value as they are.
-    overrides = [f'ParameterKey={name},ParameterValue="{value.replace(chr(34), chr(92) + chr(34))}"' for name, _, value in pairs]
+    overrides = [
+        f'ParameterKey={name},ParameterValue="{value.replace(chr(34), chr(92) + chr(34))}"' for name, _, value in pairs
+    ]
     options = ["--resolve-s3", "--capabilities", "CAPABILITY_IAM", "--no-fail-on-empty-changeset", "--no-progressbar"]
     run("sam", "deploy", "--stack-name", stack, *options, *(["--parameter-overrides", *overrides] if pairs else []))
     (described,) = boto3.client("cloudformation").describe_stacks(StackName=stack)["Stacks"]

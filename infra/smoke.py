@@ -51,7 +51,9 @@ class Service:
 
     def tool(self, name: str, arguments: Json) -> Json:
         call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
-        result = self.send("POST", "/", call)["result"]
+        answer = self.send("POST", "/", call)
+        expect("result" in answer, answer)
+        result = answer["result"]
         expect(not result["isError"] and "error" not in result["structuredContent"], result["structuredContent"])
         return dict(result["structuredContent"])
 
@@ -67,7 +69,10 @@ class Service:
         self.send("DELETE", f"/v1/plans/{plan['id']}")
 
     def job(self, tool: str, request: Json) -> None:
-        job, deadline = self.tool(tool, request | {"unit": "mm", "search_seconds": 1}), time.monotonic() + LONGEST_JOB_SECONDS
+        job, deadline = (
+            self.tool(tool, request | {"unit": "mm", "search_seconds": 1}),
+            time.monotonic() + LONGEST_JOB_SECONDS,
+        )
         while job["status"] in ("queued", "running") and time.monotonic() < deadline:
             job = self.tool("job_status", {"id": job["id"], "wait_seconds": 10})
         expect(job["status"] == "done", job)
@@ -79,7 +84,7 @@ class Service:
         link = self.tool("upload_file", {"file_path": path, "size": len(content)})
         try:
             fetch(link["url"], "PUT", content, link["headers"])
-            self.tool("analyze_cad", {"file_path": path, "operation": "smoke test"})
+            self.tool("analyze_cad_file", {"operation": {"file_path": path, "operation": "smoke test"}})
         finally:
             self.send("DELETE", f"/v1/files/{quote(path)}")
 

@@ -32,6 +32,8 @@ TEMPLATE = Path(__file__).resolve().parent.parent / "template.yaml"
 LOOPBACK = "127.0.0.1"
 STACK = "kerfline"
 CODE_BUCKET = "kerfline-code"
+# MiniStack refuses a template with these. Nothing else refers to them.
+UNKNOWN_TYPES = {"AWS::Cognito::ManagedLoginBranding"}
 LONGEST_START_SECONDS = 60
 LONGEST_STOP_SECONDS = 5
 
@@ -127,6 +129,7 @@ def package(executables: Path) -> str:
     """Does what `sam package` does: uploads each function, and points the template at the upload."""
     boto3.client("s3").create_bucket(Bucket=CODE_BUCKET)
     template = yaml_parse(TEMPLATE.read_text())
+    template["Resources"] = {name: it for name, it in template["Resources"].items() if it["Type"] not in UNKNOWN_TYPES}
     for resource in template["Resources"].values():
         if resource["Type"] == "AWS::Serverless::Function":
             function = resource["Properties"]

@@ -72,6 +72,7 @@ def send(method, url, body=None, headers=None):
 class Deployment:
     url: str
     admin_options: list
+    pid: int | None = None
 
     def admin(self, *arguments):
         return json.loads(run(KERFLINE, "admin", *arguments, *self.admin_options))
@@ -102,12 +103,13 @@ class User:
 
 
 @contextmanager
-def serve(data, port=0, **settings):
-    command = [KERFLINE, "serve", "--data", data, "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment(**settings)) as server:
+def serve(data, port=0, flags=(), stderr=None, restore_signals=True, **settings):
+    command = [KERFLINE, "serve", "--data", data, "--port", str(port), *flags]
+    options = {"stdout": subprocess.PIPE, "stderr": stderr, "restore_signals": restore_signals}
+    with subprocess.Popen(command, text=True, env=environment(**settings), **options) as server:
         try:
             greeting = server.stdout.readline()
             assert "listening on" in greeting
-            yield Deployment(greeting.split()[-1], ["--data", data])
+            yield Deployment(greeting.split()[-1], ["--data", data], server.pid)
         finally:
             server.kill()

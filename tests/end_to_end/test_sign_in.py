@@ -76,4 +76,4 @@ def test_only_a_sound_token_for_an_invited_person_signs_in(page, issuer, tmp_pat
         page.goto(at_issuer)
         expect(page.get_by_role("alert")).to_contain_text("another browser")
         sign_in(page, f"{server.url}/portal/account")
-        expect(page.get_by_role("heading", name="Test shop")).to_be_visible()
+        expect(page.get_by_text('Workspace "Test shop"')).to_be_visible()

@@ -47,7 +47,9 @@ async fn no_operation_reaches_another_workspace(backend: Backend) {
             "import_parts" | "read_cut_list" => (json!({"file_path": FILE}), "File not found"),
             // Each makes the caller's own, under the same name.
             "upload_file" | "replace_space" => continue,
-            _ if operation.family == Some(Family::Cad) => (json!({"file_path": FILE, "operation": ""}), "File not found"),
+            _ if operation.family == Some(Family::Cad) => {
+                (json!({"file_path": FILE, "operation": ""}), "File not found")
+            }
             _ if operation.route.contains("{id}") => (json!({}), "not_found"),
             name if name.starts_with("list_") => (json!({}), "next_page"),
             name => panic!("say what {name} can reach"),
@@ -65,7 +67,7 @@ async fn no_operation_reaches_another_workspace(backend: Backend) {
         assert!(!reply.text().contains("alert(1)") && !(is_list && reply.text().contains("script")), "{reply:?}");
     }
     let drawing = json!({"file_path": FILE, "operation": ""});
-    let analysed = async |user: &User| user.post("/v1/cad/analyze_cad", drawing.clone()).await.status;
+    let analysed = async |user: &User| user.post("/v1/cad/analyze_cad_file", drawing.clone()).await.status;
     assert_eq!((analysed(&owner).await, analysed(&other).await), (200, 422));
 
     let carton = json!({"unit": "mm", "kind": "carton", "length": 2, "width": 2, "height": 2});
@@ -80,10 +82,12 @@ async fn no_link_can_be_turned_on_another_workspace(backend: Backend) {
     let app = TestApp::new(backend);
     let (owner, other) = (app.user(Tier::Unlimited).await, app.user(Tier::Unlimited).await);
     let ([plan, ..], [own_plan, ..]) = (owner.make_one_of_everything().await, other.make_one_of_everything().await);
-    let [workspace, own_workspace] = [app.workspace_of(&owner).await, app.workspace_of(&other).await].map(|id| id.to_string());
+    let [workspace, own_workspace] =
+        [app.workspace_of(&owner).await, app.workspace_of(&other).await].map(|id| id.to_string());
     let exports = other.get(&format!("/v1/plans/{own_plan}")).await.json()["exports"].take();
     for links in exports.as_object().unwrap().values() {
-        let turned = |name: &str| links[name].as_str().unwrap().replace(&own_plan, &plan).replace(&own_workspace, &workspace);
+        let turned =
+            |name: &str| links[name].as_str().unwrap().replace(&own_plan, &plan).replace(&own_workspace, &workspace);
         assert_eq!((other.get(&turned("url")).await.status, other.get(&turned("signed_url")).await.status), (404, 403));
     }
     let upload = other.post("/v1/files", json!({"file_path": "big.dxf", "size": 4})).await.json()["url"].take();

@@ -126,7 +126,8 @@ async fn a_401_leads_to_the_metadata() {
         (&server["issuer"], &server["code_challenge_methods_supported"]),
         (&json!(PUBLIC_URL), &json!(["S256"]))
     );
-    let from_a_page = |method: &str, path| stranger.request(method.parse().unwrap(), path, "").header("origin", "https://app.test");
+    let from_a_page =
+        |method: &str, path| stranger.request(method.parse().unwrap(), path, "").header("origin", "https://app.test");
     for reply in [from_a_page("GET", path).await, from_a_page("OPTIONS", "/oauth/token").await] {
         assert_eq!((reply.status, reply.header("access-control-allow-origin")), (200, "*"));
     }

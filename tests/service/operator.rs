@@ -51,7 +51,8 @@ async fn deleting_leaves_only_what_bills_rest_on(backend: Backend) {
     assert_eq!(app.storage.blobs_in("").await, 0);
     for key in written {
         if let Some(record) = backend.records.get(&key, store.now()).await.unwrap() {
-            let holds_only_ids = ["workspaces", "invitation#", "service"].iter().any(|kind| key.partition.starts_with(kind));
+            let holds_only_ids =
+                ["workspaces", "invitation#", "service"].iter().any(|kind| key.partition.starts_with(kind));
             assert!(holds_only_ids || (key.name == "workspace" && !record.body.contains("Test shop")), "{record:?}");
         }
     }

@@ -172,7 +172,8 @@ async fn a_problem_is_shown_at_its_cell_and_a_fix_takes_one_click() {
 async fn drawings_come_in_pages_that_cover_every_layout() {
     let (_, user, _) = signed_in(Backend::local()).await;
     let parts: Value = (0..30).map(|row| json!({"length": 3100 + row, "quantity": 1})).collect();
-    let plan = user.post("/v1/linear/solve", json!({"unit": "mm", "stocks": [{"length": 6000}], "parts": parts})).await.id();
+    let plan =
+        user.post("/v1/linear/solve", json!({"unit": "mm", "stocks": [{"length": 6000}], "parts": parts})).await.id();
     let (mut next, mut headings) = (json!(1), Vec::new());
     while !next.is_null() {
         let drawings =
@@ -217,6 +218,7 @@ async fn a_nest_form_keeps_a_remnant_adds_up_drawings_and_has_a_limit() {
         page = submit(&browser, "nest", &page, &[("paste", pasted)]).await;
     }
     assert!(page.status == 422 && page.text().contains("Split it up") && page.input("rest/sheets/0").contains("900"));
-    let quantities = page.inputs().into_iter().filter(|(name, _)| name.starts_with("/library") && name.ends_with("quantity"));
+    let quantities =
+        page.inputs().into_iter().filter(|(name, _)| name.starts_with("/library") && name.ends_with("quantity"));
     assert_eq!(quantities.map(|(_, count)| count).collect::<Vec<_>>(), ["2"]);
 }

@@ -102,7 +102,8 @@ async fn a_person_needs_an_invitation_unless_sign_up_is_open(backend: Backend) {
 #[tokio::test]
 async fn a_person_who_moves_leaves_their_old_workspace() {
     let app = TestApp::with_settings(Backend::local(), |settings| settings.open_sign_up = true);
-    let person = Person { issuer: "https://issuer.test".into(), subject: "a".into(), email: Some("a@shop.test".into()) };
+    let person =
+        Person { issuer: "https://issuer.test".into(), subject: "a".into(), email: Some("a@shop.test".into()) };
     let (service, shop) = (&app.service, app.workspace_of(&app.user(Tier::Bench).await).await);
     let before = service.sign_in_as(&person).await.unwrap();
     let member = service.store.add_member(&shop, "a@shop.test").await.unwrap();

@@ -107,7 +107,9 @@ pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Resul
         Action::CreateWorkspace { name, plan } => {
             create_key(store, &store.create_workspace(&name, plan).await?.id, "first key").await?
         }
-        Action::ListWorkspaces => store.workspaces().await?.iter().filter(|it| is_kept(it)).map(|it| json!(it)).collect(),
+        Action::ListWorkspaces => {
+            store.workspaces().await?.iter().filter(|it| is_kept(it)).map(|it| json!(it)).collect()
+        }
         Action::CreateKey { workspace, label } => create_key(store, &known(store, &workspace).await?, &label).await?,
         Action::ListKeys { workspace } => list_keys(store, &known(store, &workspace).await?).await?,
         Action::RevokeKey { workspace, key_id } => {
@@ -126,7 +128,9 @@ pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Resul
             let link = store.sign_in_link(&known(store, &workspace).await?).await?;
             json!({"link": format!("{}{link}", url.trim_end_matches('/'))})
         }
-        Action::Suspend { workspace } => change(store, &workspace, |workspace| workspace.state = State::Suspended).await?,
+        Action::Suspend { workspace } => {
+            change(store, &workspace, |workspace| workspace.state = State::Suspended).await?
+        }
         Action::Resume { workspace } => change(store, &workspace, |workspace| workspace.state = State::Open).await?,
         Action::DeleteWorkspace { workspace, .. } => {
             store.delete_workspace(&WorkspaceId::parse(&workspace).with_context(|| unknown(&workspace))?).await?;

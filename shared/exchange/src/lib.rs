@@ -82,7 +82,6 @@ struct Plan<K: Presented> {
 /// What can be made from a plan of any kind.
 trait Renderings {
     fn export(&self, format: Format) -> Result<Vec<u8>, ExportError>;
-    fn layout_drawings(&self, most: usize) -> Vec<String>;
     fn shown(&self, first: usize) -> Shown;
     fn text(&self) -> String;
 }
@@ -98,10 +97,6 @@ impl<K: Presented> Renderings for Vec<Plan<K>> {
             Format::Svg => Ok(paper::svg(self).into_bytes()),
             _ => Err(ExportError::NotForThisKind(format)),
         }
-    }
-
-    fn layout_drawings(&self, most: usize) -> Vec<String> {
-        paper::layout_drawings(self, most)
     }
 
     fn shown(&self, first: usize) -> Shown {
@@ -147,11 +142,6 @@ impl PlanDocument {
         let plan = self.open()?;
         drop(self);
         plan.export(format).map(Export::plain)
-    }
-
-    /// A small SVG of each of the first layouts, without its heading or tables. A chain's later steps follow its first.
-    pub fn layout_drawings(&self, most: usize) -> Result<Vec<String>, ExportError> {
-        Ok(self.open()?.layout_drawings(most))
     }
 
     pub fn shown(&self, first_layout: usize) -> Result<Shown, ExportError> {

@@ -15,7 +15,8 @@ pub(crate) async fn identify(request: Request, next: Next) -> Response {
     let (method, route) = (request.method().clone(), request.extensions().get::<MatchedPath>().cloned());
     let mut response = next.run(request).instrument(span.clone()).await;
     let (route, status) = (route.as_ref().map(MatchedPath::as_str), response.status().as_u16());
-    tracing::info!(parent: &span, %method, route, status, milliseconds = started.elapsed().as_millis() as u64, "answered");
+    let milliseconds = started.elapsed().as_millis() as u64;
+    span.in_scope(|| tracing::info!(%method, route, status, milliseconds, "answered"));
     response.headers_mut().extend(id.parse().ok().map(|id| (axum::http::HeaderName::from_static(HEADER), id)));
     response
 }

@@ -50,6 +50,9 @@ fn inches_print_as_tape_fractions() {
     for (text, shown) in [("23.625", "23 5/8"), ("0.5", "1/2"), ("96", "96"), ("1.3", "1.3")] {
         assert_eq!(Length::parse(text, Unit::In).unwrap().shop_text(Unit::In), shown);
     }
+    for (text, shown) in [("27.5 in", "2' 3 1/2\""), ("5 in", "5\""), ("8", "8"), ("2.5", "2.5"), ("2.1", "2.1")] {
+        assert_eq!(Length::parse(text, Unit::Ft).unwrap().shop_text(Unit::Ft), shown);
+    }
 }
 
 proptest! {

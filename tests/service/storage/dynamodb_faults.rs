@@ -5,16 +5,19 @@ use std::sync::{Arc, Mutex};
 use axum::Router;
 use axum::http::{HeaderMap, StatusCode};
 use bytes::Bytes;
+use kerfline_service::limits::Tier;
 use kerfline_service::storage::Condition::{Absent, Revision};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
 use super::{NOW, add, delete, put};
-use crate::support::{Backend, stand_in};
+use crate::support::{Backend, TestApp, cut_list, stand_in};
 
 enum Mishap {
     AnswerLost,
     Refusal(Value),
+    /// Every call is refused, until this is taken away.
+    Throttling,
 }
 
 /// Stands between the SDK and the stand-in, and spoils the next call when told to.
@@ -36,10 +39,14 @@ impl Relay {
     }
 
     fn serve(&self, headers: HeaderMap, body: Bytes) -> (StatusCode, String) {
-        let mishap = self.0.lock().unwrap().take();
+        let mishap = {
+            let mut next = self.0.lock().unwrap();
+            if matches!(*next, Some(Mishap::Throttling)) { Some(Mishap::Throttling) } else { next.take() }
+        };
         match mishap {
             None => forward(&headers, &body),
             Some(Mishap::Refusal(error)) => (StatusCode::BAD_REQUEST, error.to_string()),
+            Some(Mishap::Throttling) => (StatusCode::BAD_REQUEST, json!({"__type": "ThrottlingException"}).to_string()),
             Some(Mishap::AnswerLost) => (StatusCode::INTERNAL_SERVER_ERROR, forward(&headers, &body).1),
         }
     }
@@ -91,4 +98,18 @@ async fn a_conflict_is_tried_again_and_a_fault_is_no_failed_condition() {
     relay.next_call(cancelled(["None", "ValidationError"]));
     assert!(store.records.commit(pair(), NOW).await.is_err());
     assert_eq!(store.count("calls").await, Some(3));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs the stand-in for AWS: use tests/run"]
+async fn a_throttled_table_gives_a_500_that_is_safe_to_retry() {
+    let (relay, through_relay) = Relay::start().await;
+    let mut backend = Backend::aws().await;
+    backend.records = through_relay.records;
+    let user = TestApp::new(backend).user(Tier::Bench).await;
+    let solve = || user.post("/v1/linear/solve", cut_list(4)).idempotency_key("once");
+    relay.next_call(Mishap::Throttling);
+    assert_eq!(solve().await.refusal(), (500, json!("internal")));
+    relay.0.lock().unwrap().take();
+    assert_eq!(solve().await.id(), solve().await.id());
 }

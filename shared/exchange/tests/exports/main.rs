@@ -70,7 +70,7 @@ fn a_plan_that_places_nothing_still_has_every_export() {
 fn a_label_is_text_in_every_drawing() {
     for plan in KINDS.map(stored) {
         assert!(words_of_inert(&text(&plan, Format::Svg)).iter().any(|words| words == LABEL));
-        let mut words = plan.layout_drawings(9).unwrap().into_iter().flat_map(|svg| words_of_inert(&svg));
+        let mut words = plan.shown(1).unwrap().layouts.into_iter().flat_map(|it| words_of_inert(&it.svg.unwrap()));
         assert!(words.any(|words| words.starts_with("#1")));
     }
 }
@@ -78,9 +78,9 @@ fn a_label_is_text_in_every_drawing() {
 #[test]
 fn layout_drawings_follow_the_report_through_a_chain() {
     let plan = stored("load");
-    let has_door =
-        |most| Vec::from_iter(plan.layout_drawings(most).unwrap().iter().map(|svg| svg.contains("door on the right")));
-    assert_eq!([has_door(0), has_door(1), has_door(9)], [vec![], vec![false], vec![false, true]]);
+    let layouts = |first| plan.shown(first).unwrap().layouts.into_iter();
+    let has_door = |first| Vec::from_iter(layouts(first).map(|it| it.svg.unwrap().contains("door on the right")));
+    assert_eq!([has_door(1), has_door(2), has_door(3)], [vec![false, true], vec![true], vec![]]);
 }
 
 #[test]

@@ -62,10 +62,15 @@ impl Length {
         Decimal(notation::decimal(self.0.into(), unit.ticks().into(), DECIMAL_PLACES))
     }
 
-    /// As a person at the saw reads it: a fraction where the unit is inches and a tape has the mark.
+    /// As a person at the saw reads it: inches with a fraction, where a tape has the mark. So are feet, but for whole
+    /// quarters of one.
     pub fn shop_text(self, unit: Unit) -> String {
         let step = Unit::In.ticks() / FINEST_FRACTION;
         let (whole, rest) = self.0.div_rem(&unit.ticks());
+        if unit == Unit::Ft && rest > 0 && rest % step == 0 && rest % (unit.ticks() / 4) != 0 {
+            let feet = if whole == 0 { String::new() } else { format!("{whole}' ") };
+            return format!("{feet}{}\"", Length(rest).shop_text(Unit::In));
+        }
         if unit != Unit::In || rest <= 0 || rest % step != 0 {
             return self.decimal(unit).0;
         }

@@ -98,7 +98,8 @@ impl Service {
             && let Some(invitation) = store.get::<Seat>(&invitation_key(email)).await?
             && let Some(seat) = store.held(Some(&invitation)).await?
         {
-            let mut changes = vec![take(&seat)?, Change::Delete { condition: invitation.unchanged(), key: invitation.key }];
+            let mut changes =
+                vec![take(&seat)?, Change::Delete { condition: invitation.unchanged(), key: invitation.key }];
             let left = known.iter().map(|Found { value: old, .. }| old.workspace.key(MEMBERS, &old.member));
             changes.extend(left.map(|key| Change::Delete { key, condition: Condition::Always }));
             return Ok((seat, changes));

@@ -53,7 +53,10 @@ impl Service {
     ) -> Outcome<Option<Caller>> {
         let (stands, workspace) =
             futures::try_join!(self.store.stands(workspace, standing), self.store.workspace(workspace))?;
-        workspace.filter(|workspace| stands && workspace.state != State::Deleted).map(|workspace| self.caller(workspace, key_id.to_owned())).transpose()
+        workspace
+            .filter(|workspace| stands && workspace.state != State::Deleted)
+            .map(|workspace| self.caller(workspace, key_id.to_owned()))
+            .transpose()
     }
 
     fn caller(&self, workspace: Workspace, key_id: String) -> Outcome<Caller> {

@@ -136,14 +136,17 @@ impl Service {
         let ((issuer, callback), secret) = (self.issuer()?, PlainKey::random("")?);
         let (address, attempt) = unmetered(move || issuer.begin(&callback, afresh).map_err(issuer_failed)).await?;
         let (departure, expires) = (Departure { attempt, next: next.to_owned() }, self.store.now() + ATTEMPT_LIFE);
-        self.store.commit([put(secret.hashed().record(DEPARTURE), &departure, Some(expires), Condition::Always)?]).await?;
+        self.store
+            .commit([put(secret.hashed().record(DEPARTURE), &departure, Some(expires), Condition::Always)?])
+            .await?;
         Ok((address, secret))
     }
 
     pub async fn departure(&self, secret: &PlainKey, state: &str) -> Outcome<Departure> {
         let found = self.store.get::<Departure>(&secret.hashed().record(DEPARTURE)).await?;
         let departure = found.map(|found| found.value).filter(|departure| departure.attempt.state == state);
-        departure.ok_or_else(|| refused("sign_in_failed", "This sign-in began in another browser or tab, or took too long."))
+        departure
+            .ok_or_else(|| refused("sign_in_failed", "This sign-in began in another browser or tab, or took too long."))
     }
 
     pub async fn return_from_issuer(&self, attempt: Attempt, code: String) -> Outcome<PlainKey> {

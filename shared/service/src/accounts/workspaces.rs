@@ -106,7 +106,8 @@ impl Store {
     /// With the changes that store it.
     pub(super) fn new_workspace(&self, id: WorkspaceId, name: &str, plan: Tier) -> Outcome<(Workspace, Vec<Change>)> {
         let (unit, limits, created) = (Unit::default(), Overrides::new(), self.now());
-        let workspace = Workspace { id: id.clone(), name: name.to_owned(), plan, unit, limits, created, state: State::Open };
+        let workspace =
+            Workspace { id: id.clone(), name: name.to_owned(), plan, unit, limits, created, state: State::Open };
         let entry = put(Key::new(INDEX, id.to_string()), &id, None, Condition::Always)?;
         let own = put(id.own_key(), &workspace, None, Condition::Absent)?;
         Ok((workspace, vec![own, entry]))

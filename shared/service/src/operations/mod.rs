@@ -22,8 +22,8 @@ use kerfline_model::load::Loads;
 use kerfline_model::nest::Nests;
 use kerfline_model::sheet::Sheets;
 pub(crate) use row::Reply;
-pub(crate) use spaces::SPACES;
 pub use row::{Class, Family, Method, Operation};
+pub(crate) use spaces::SPACES;
 
 use Method::{Delete, Get, Patch, Post, Put};
 
