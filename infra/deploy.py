@@ -64,7 +64,7 @@ def check_packages() -> None:
             sys.exit(f"Lambda can't run {name}: it has glibc 2.34, and takes at most 250 MB.")
 
 
-def deploy(stack: str, parameters: list[str]) -> dict[str, str]:
+def deploy(template: Path, stack: str, parameters: list[str]) -> dict[str, str]:
     """Returns the stack's outputs."""
     pairs = [parameter.partition("=") for parameter in parameters]
     # In this form, SAM takes spaces and quotes in a value as they are.
@@ -72,7 +72,8 @@ def deploy(stack: str, parameters: list[str]) -> dict[str, str]:
         f'ParameterKey={name},ParameterValue="{value.replace(chr(34), chr(92) + chr(34))}"' for name, _, value in pairs
     ]
     options = ["--resolve-s3", "--capabilities", "CAPABILITY_IAM", "--no-fail-on-empty-changeset", "--no-progressbar"]
-    run("sam", "deploy", "--stack-name", stack, *options, *(["--parameter-overrides", *overrides] if pairs else []))
+    options += ["--parameter-overrides", *overrides] if pairs else []
+    run("sam", "deploy", "--template-file", template.resolve(), "--stack-name", stack, *options)
     (described,) = boto3.client("cloudformation").describe_stacks(StackName=stack)["Stacks"]
     return {output["OutputKey"]: output["OutputValue"] for output in described["Outputs"]}
 
@@ -94,6 +95,7 @@ def admin(table: str, *arguments: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--stack", default="kerfline", help="the CloudFormation stack's name")
+    parser.add_argument("--template", type=Path, default=ROOT / "template.yaml", help="a changed copy to deploy")
     parser.add_argument("--no-build", action="store_true", help="deploy the packages that are in target/lambda")
     parser.add_argument("parameters", nargs="*", metavar="Parameter=value", help="see docs/deployment.md")
     arguments = parser.parse_args()
@@ -107,7 +109,7 @@ def main() -> None:
     if not arguments.no_build:
         build()
     check_packages()
-    outputs = deploy(arguments.stack, arguments.parameters)
+    outputs = deploy(arguments.template, arguments.stack, arguments.parameters)
     url, table = outputs["Url"], outputs["Table"]
     result = {"endpoint": url, "portal": f"{url}/portal", "table": table}
     result |= {"dns_target": outputs["DomainTarget"]} if "DomainTarget" in outputs else {}

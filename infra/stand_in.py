@@ -19,7 +19,7 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -125,18 +125,23 @@ def spell_out_numbers(settings: dict[str, Any], parameters: dict[str, Any]) -> N
             settings[name] = parameters[value["Ref"]]["Default"]
 
 
-def package(executables: Path) -> str:
-    """Does what `sam package` does: uploads each function, and points the template at the upload."""
-    boto3.client("s3").create_bucket(Bucket=CODE_BUCKET)
+def adapted_template(code_of: Callable[[Path], str]) -> str:
+    """One that MiniStack takes, with each function's code where `code_of` puts it."""
     template = yaml_parse(TEMPLATE.read_text())
     template["Resources"] = {name: it for name, it in template["Resources"].items() if it["Type"] not in UNKNOWN_TYPES}
     for resource in template["Resources"].values():
         if resource["Type"] == "AWS::Serverless::Function":
             function = resource["Properties"]
-            function["CodeUri"] = upload_function(executables / Path(function["CodeUri"]).name)
+            function["CodeUri"] = code_of(Path(function["CodeUri"]))
         if resource["Type"] == "AWS::Lambda::EventSourceMapping":
             spell_out_numbers(resource["Properties"]["ScalingConfig"], template["Parameters"])
     return json.dumps(template)
+
+
+def package(executables: Path) -> str:
+    """Does what `sam package` does: uploads each function, and points the template at the upload."""
+    boto3.client("s3").create_bucket(Bucket=CODE_BUCKET)
+    return adapted_template(lambda code: upload_function(executables / code.name))
 
 
 def deploy(template: str) -> dict[str, str]:
@@ -160,6 +165,7 @@ def variable_for(output: str) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--empty", action="store_true", help="deploy nothing, and write template.json to that folder")
     parser.add_argument("executables", type=Path, help="the folder of built functions; ministack.log goes there")
     parser.add_argument("command", nargs=argparse.REMAINDER)
     arguments = parser.parse_args()
@@ -171,8 +177,13 @@ def main() -> int:
     port = free_port()
     point_aws_tools_at(port)
     with ministack(port, arguments.executables / "ministack.log"):
-        outputs = deploy(package(arguments.executables))
-        os.environ.update({variable_for(name): value for name, value in outputs.items()})
+        if arguments.empty:
+            (arguments.executables / "template.json").write_text(
+                adapted_template(lambda code: str(TEMPLATE.parent / code))
+            )
+        else:
+            outputs = deploy(package(arguments.executables))
+            os.environ.update({variable_for(name): value for name, value in outputs.items()})
         return subprocess.call(arguments.command)
 
 

@@ -72,12 +72,12 @@ pub(crate) fn verdict<K: Given>(
 fn broken_rules<K: Given>(
     job: &Job<K>,
     layouts: &[Layout<K::Detail>],
-) -> Result<(Vec<BrokenRule>, Vec<String>), Problem> {
+) -> Result<(Vec<BrokenRule>, Vec<String>), Errors> {
     let findings = K::findings(job, layouts, Maker::Caller);
     if !findings.is_whole() && findings.violations.is_empty() {
         let message =
             "So many pieces lie near each other that these layouts take too long to check. Send fewer at a time.";
-        return Err(Problem::invalid("over_limit", Pointer::to("layouts"), message));
+        return Err(Problem::invalid("over_limit", Pointer::to("layouts"), message).into());
     }
     let warnings = [
         (!findings.is_whole()).then_some("The check stopped early, so more rules may be broken."),

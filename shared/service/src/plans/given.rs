@@ -28,7 +28,7 @@ pub(crate) trait Given: Planner + Checked {
     }
 
     /// Works out what the figures need. The error says what is past the limits.
-    fn derive(_job: &Job<Self>, _layouts: &mut [Layout<Self::Detail>]) -> Result<(), Problem> {
+    fn derive(_job: &Job<Self>, _layouts: &mut [Layout<Self::Detail>]) -> Result<(), Errors> {
         Ok(())
     }
 
@@ -77,7 +77,7 @@ impl Given for Nests {
         true
     }
 
-    fn derive(job: &Job<Nests>, layouts: &mut [Layout<NestLayout>]) -> Result<(), Problem> {
+    fn derive(job: &Job<Nests>, layouts: &mut [Layout<NestLayout>]) -> Result<(), Errors> {
         // Finding the common lines is slow, and only the cut length needs it.
         let mut plain = job.clone();
         plain.rules.common_kerf = None;
@@ -87,7 +87,7 @@ impl Given for Nests {
             detail.used_length = measured.detail.used_length;
             if detail.used_length.length(job.unit()).is_err() {
                 let at = Pointer::to("layouts").join(index);
-                return Err(Problem::invalid("over_limit", at, "The parts reach past the limit of 1 km."));
+                return Err(Problem::invalid("over_limit", at, "The parts reach past the limit of 1 km.").into());
             }
         }
         Ok(())
@@ -105,7 +105,7 @@ impl Given for Loads {
     }
 
     /// The checker holds a stated outer size and gross weight to the truth as a pair, so half of one is dropped.
-    fn derive(_: &Job<Loads>, layouts: &mut [Layout<LoadLayout>]) -> Result<(), Problem> {
+    fn derive(_: &Job<Loads>, layouts: &mut [Layout<LoadLayout>]) -> Result<(), Errors> {
         for layout in layouts.iter_mut().filter(|layout| layout.detail.gross_weight.0 == 0.0) {
             layout.detail.outer_size = Default::default();
         }
@@ -134,13 +134,13 @@ pub(super) fn read<K: Given>(job: &Job<K>, layouts: Vec<Map<String, Value>>) -> 
     Ok(layouts)
 }
 
-fn refuse_too_many<K: Given>(layouts: &[Map<String, Value>]) -> Result<(), Problem> {
+fn refuse_too_many<K: Given>(layouts: &[Map<String, Value>]) -> Result<(), Errors> {
     let count_in = |list: &str| layouts.iter().filter_map(|layout| Some(layout.get(list)?.as_array()?.len())).sum();
     let counts = PLACEMENT_LISTS.map(|list| (list, count_in(list))).into_iter().chain([("layouts", layouts.len())]);
     match counts.into_iter().find(|(_, count): &(_, usize)| *count as u64 > K::MOST_PIECES) {
         Some((list, count)) => {
             let message = format!("There are {count} {list} in all; the limit is {}.", K::MOST_PIECES);
-            Err(Problem::invalid("over_limit", Pointer::to("layouts"), message))
+            Err(Problem::invalid("over_limit", Pointer::to("layouts"), message).into())
         }
         None => Ok(()),
     }
