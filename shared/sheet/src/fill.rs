@@ -8,6 +8,7 @@ use crate::problem::Problem;
 use crate::recreate::first_axis;
 use crate::shapes::{Size, area, holds, turn};
 use crate::tuning::*;
+use crate::worth::Worth;
 
 /// One way that a priced item may lie.
 struct Wanted {
@@ -43,7 +44,7 @@ struct Style {
 impl<'a> Filler<'a> {
     pub fn new(problem: &'a Problem) -> Filler<'a> {
         Filler {
-            forest: Forest::new(problem),
+            forest: Forest::new(problem, Worth::AS_LEFTOVER),
             prices: Vec::new(),
             wanted: Vec::new(),
             least_side: 1,

@@ -5,8 +5,9 @@ mod edit;
 
 use crate::plan::Totals;
 use crate::problem::Problem;
-use crate::shapes::{Shape, Size, area, holds, turn};
+use crate::shapes::{Shape, Size, holds, turn};
 use crate::tuning::WORK_PER_NODE_WRITE;
+use crate::worth::Worth;
 
 pub const NONE: u32 = u32::MAX;
 
@@ -66,13 +67,6 @@ impl Room {
     }
 }
 
-/// What a remainder is worth: one large one beats several small ones (Gardeyn and Wauters 2022).
-#[inline]
-pub fn worth(size: Size) -> f64 {
-    let area = area(size);
-    area * area
-}
-
 /// What is copied whole when a move is kept or undone.
 #[derive(Clone, Default)]
 pub struct Summary {
@@ -93,6 +87,7 @@ impl Summary {
 
 pub struct Forest<'a> {
     pub problem: &'a Problem,
+    pub worth: Worth,
     /// Nodes that are not in use have no size.
     pub nodes: Vec<Node>,
     pub items_left: Vec<u32>,
@@ -109,9 +104,10 @@ pub struct Forest<'a> {
 }
 
 impl<'a> Forest<'a> {
-    pub fn new(problem: &'a Problem) -> Forest<'a> {
+    pub fn new(problem: &'a Problem, worth: Worth) -> Forest<'a> {
         Forest {
             problem,
+            worth,
             nodes: Vec::new(),
             items_left: Vec::new(),
             now: Summary::default(),
@@ -199,22 +195,21 @@ impl<'a> Forest<'a> {
         }
         self.taken.push(index);
         *self.change(index) = node;
-        self.now.worth += worth(node.room());
+        self.now.worth += self.worth.of(node.room());
         index
     }
 
     fn release(&mut self, index: u32) {
-        self.now.worth -= worth(self.node(index).room());
+        self.now.worth -= self.worth.of(self.node(index).room());
         *self.change(index) = Node::default();
         self.released.push(index);
     }
 
     /// Lengthens a node's room, or shortens it.
     fn free_up(&mut self, index: u32, length: i64) {
-        let node = self.change(index);
-        let before = worth(node.room());
-        node.free += length;
-        self.now.worth += worth(node.room()) - before;
+        let before = self.node(index).room();
+        self.change(index).free += length;
+        self.now.worth += self.worth.of(self.node(index).room()) - self.worth.of(before);
     }
 
     /// Counts a piece onto a sheet, or with -1 off it.

@@ -3,6 +3,7 @@
 use kerfline_model::sheet::SheetTarget;
 use kerfline_search::{Budget, Random};
 
+use crate::anneal::work_pieces_in;
 use crate::forest::{Forest, NONE};
 use crate::plan::{Plan, Totals};
 use crate::problem::Problem;
@@ -10,6 +11,7 @@ use crate::recreate::{Allowance, Mover};
 use crate::sawing::finish;
 use crate::shapes::area;
 use crate::tuning::*;
+use crate::worth::Worth;
 
 /// What to take less of, once every piece is placed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +64,7 @@ pub fn save_stock(
     random: &mut Random,
     budget: &mut Budget,
 ) -> Plan {
-    let (mut mover, mut best) = (mover(problem, &start), start);
+    let (mut mover, mut best) = (mover(problem, &start, Worth::as_room(problem.mean_area)), start);
     while let Some(allowance) = tighter(&best.totals(problem), aim) {
         mover.allowance = allowance;
         mover.shed_sheets();
@@ -72,52 +74,10 @@ pub fn save_stock(
     }
     // What is still out goes on a sheet of its own, which may be emptier than any before.
     mover.allowance = Allowance::ANY;
-    mover.recreate(i64::MAX, random);
+    mover.recreate(|_, _| false, random);
     let last = mover.forest.plan();
     budget.spend(mover.forest.work);
     if last.promise(problem) < best.promise(problem) { last } else { best }
-}
-
-/// Moves until every piece is placed, and says whether that happened. A plan that places more replaces `best`.
-fn work_pieces_in(
-    mover: &mut Mover,
-    best: &mut Plan,
-    patience: usize,
-    random: &mut Random,
-    budget: &mut Budget,
-) -> bool {
-    let cost = |mover: &Mover| (mover.forest.now.totals.left_out, -mover.forest.now.worth);
-    let length = ((budget.left() / WORK_PER_HISTORY_STEP) as usize).clamp(SHORTEST_HISTORY, LONGEST_HISTORY);
-    let length = length.min(patience / PATIENCE_PER_HISTORY_STEP + 1);
-    let out_of_best = best.totals(mover.forest.problem).left_out;
-    mover.forest.keep();
-    let mut history = History::new(cost(mover), length);
-    let (mut least_out, mut idle, mut stalled) = (i64::MAX, 0, 0);
-    while least_out > 0 && idle < patience && !budget.is_spent() {
-        if stalled > STALL_PER_HISTORY_STEP * length {
-            mover.shake(random);
-            (history, stalled) = (History::new(cost(mover), length), 0);
-        }
-        let out_before = history.current.0;
-        mover.ruin(random);
-        let is_whole = mover.recreate(history.limit().0, random);
-        (idle, stalled) = (idle + 1, stalled + 1);
-        if history.accepts(is_whole.then(|| cost(mover))) {
-            mover.forest.keep();
-            let out = cost(mover).0;
-            stalled = if out == out_before { stalled } else { 0 };
-            if out < least_out {
-                (least_out, idle) = (out, 0);
-                if out == 0 || out < out_of_best {
-                    *best = mover.forest.plan();
-                }
-            }
-        } else {
-            mover.forest.undo();
-        }
-        budget.spend(WORK_PER_MOVE + std::mem::take(&mut mover.forest.work));
-    }
-    least_out == 0
 }
 
 fn tighter(totals: &Totals, aim: Aim) -> Option<Allowance> {
@@ -134,15 +94,16 @@ fn tighter(totals: &Totals, aim: Aim) -> Option<Allowance> {
 
 /// With no more stock than `start`: more on the rack's offcuts, a larger leftover, and less sawing.
 pub fn tidy(problem: &Problem, start: Plan, patience: usize, random: &mut Random, budget: &mut Budget) -> Plan {
-    let (mut mover, totals) = (mover(problem, &start), start.totals(problem));
+    let (mut mover, totals) = (mover(problem, &start, Worth::AS_LEFTOVER), start.totals(problem));
     mover.allowance = Allowance { measure: totals.measure, new_area: totals.new_area };
-    let mut fences = Vec::new();
+    let (mut fences, most_out) = (Vec::new(), mover.claims_out());
     let (cost, mut best_look) = look(&mut mover.forest, &mut fences);
     let mut history = History::new(cost, TIDY_HISTORY);
     let (mut best_finish, mut best, mut idle) = (finish(problem, &start, budget), start, 0);
     while idle < patience && !budget.is_spent() {
         mover.ruin(random);
-        let looks = mover.recreate(totals.left_out, random).then(|| look(&mut mover.forest, &mut fences));
+        let is_whole = mover.recreate(|claims_out, _| claims_out > most_out, random).is_some();
+        let looks = is_whole.then(|| look(&mut mover.forest, &mut fences));
         idle += 1;
         if history.accepts(looks.map(|(cost, _)| cost)) {
             mover.forest.keep();
@@ -188,14 +149,14 @@ fn look(forest: &mut Forest, fences: &mut Vec<i64>) -> (Look, Look) {
     fences.sort_unstable();
     fences.dedup();
     let totals = forest.now.totals;
-    let steer = -crate::forest::worth([1, largest as i64]) - forest.now.worth;
+    let steer = -largest * largest - forest.now.worth;
     ((totals, fences.len(), steer, strips), (totals, fences.len(), -largest, strips))
 }
 
-fn mover<'a>(problem: &'a Problem, plan: &Plan) -> Mover<'a> {
+fn mover<'a>(problem: &'a Problem, plan: &Plan, worth: Worth) -> Mover<'a> {
     let mut is_in_play: Vec<bool> = plan.items_left.iter().map(|&left| left > 0).collect();
     plan.batches.iter().flat_map(|batch| &batch.sheet.pieces).for_each(|piece| is_in_play[piece.item] = true);
-    let mut forest = Forest::new(problem);
+    let mut forest = Forest::new(problem, worth);
     forest.load_plan(plan);
     Mover::new(forest, (0..problem.items.len()).filter(|&item| is_in_play[item]).collect())
 }

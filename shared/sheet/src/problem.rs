@@ -7,7 +7,7 @@ use kerfline_model::{Job, Material};
 use kerfline_search::patterns::Supply;
 use num_integer::Integer;
 
-use crate::shapes::{Order, Saw, Shape, Size, grain_index, part_size, usable};
+use crate::shapes::{Order, Saw, Shape, Size, area, grain_index, part_size, usable};
 
 pub const UNLIMITED: u32 = u32::MAX / 2;
 /// Weights and prices are scaled to fit this many bits, so that their sums are exact.
@@ -47,6 +47,8 @@ pub struct Stock {
 pub struct Problem {
     pub items: Vec<Item>,
     pub stock: Vec<Stock>,
+    /// Of a piece, in square steps.
+    pub mean_area: f64,
     pub saw: Saw,
     pub is_free: bool,
     pub target: SheetTarget,
@@ -112,8 +114,11 @@ impl Problem {
                 weight: weigh(size),
             }
         };
+        let items = items(job, family, &rows, step, weigh);
+        let total = |each: fn(&Item) -> f64| items.iter().map(|item| each(item) * f64::from(item.count)).sum::<f64>();
         Problem {
-            items: items(job, family, &rows, step, weigh),
+            mean_area: total(|item| area(item.shape.size)) / total(|_| 1.0),
+            items,
             stock: rows.iter().map(stock).collect(),
             saw: Saw::of(job.rules.cutting),
             is_free: job.rules.cutting == Cutting::Free,

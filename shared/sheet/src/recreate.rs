@@ -2,10 +2,10 @@
 
 use kerfline_search::Random;
 
-use crate::forest::{Forest, Room, Summary, worth};
+use crate::forest::{Forest, Room, Summary};
 use crate::plan::Totals;
 use crate::problem::Problem;
-use crate::shapes::{Shape, turn};
+use crate::shapes::{Shape, area, turn};
 use crate::tuning::*;
 
 /// The most new stock that a plan may take.
@@ -58,7 +58,9 @@ pub struct Mover<'a> {
     pub forest: Forest<'a>,
     pub allowance: Allowance,
     /// The items in play.
-    items: Vec<usize>,
+    pub items: Vec<usize>,
+    /// For each item, how much it matters that a piece is placed.
+    pub claims: Vec<f64>,
     loose: Vec<Loose>,
     rooms: Vec<Room>,
     has_rack: bool,
@@ -67,7 +69,17 @@ pub struct Mover<'a> {
 impl<'a> Mover<'a> {
     pub fn new(forest: Forest<'a>, items: Vec<usize>) -> Mover<'a> {
         let has_rack = forest.problem.stock.iter().any(|stock| stock.use_first);
-        Mover { forest, allowance: Allowance::ANY, items, loose: Vec::new(), rooms: Vec::new(), has_rack }
+        let claims = areas(forest.problem);
+        Mover { forest, allowance: Allowance::ANY, items, claims, loose: Vec::new(), rooms: Vec::new(), has_rack }
+    }
+
+    pub fn reset_claims(&mut self) {
+        self.claims = areas(self.forest.problem);
+        self.forest.work += self.claims.len();
+    }
+
+    pub fn claims_out(&self) -> f64 {
+        self.items.iter().map(|&item| self.claims[item] * f64::from(self.forest.items_left[item])).sum()
     }
 
     /// Closes the emptiest new sheets until the rest are within the allowance.
@@ -88,29 +100,37 @@ impl<'a> Mover<'a> {
                 self.forest.remove(sheet);
             }
         }
-        self.recreate(i64::MAX, random);
+        self.recreate(|_, _| false, random);
         self.forest.keep();
     }
 
     pub fn ruin(&mut self, random: &mut Random) {
+        let mut last = None;
         for _ in 0..FEWEST_RUINS + random.below(MOST_RUINS - FEWEST_RUINS + 1) {
-            let forest = &self.forest;
-            let mut any = || forest.now.sheets.get(random.below(forest.now.sheets.len())).copied();
-            let (Some(one), Some(other)) = (any(), any()) else { return };
-            let fill = |sheet: u32| {
-                let node = forest.node(sheet);
-                node.load as f64 / forest.problem.stock[usize::from(node.stock)].weight as f64
-            };
-            let sheet = if fill(one) <= fill(other) { one } else { other };
+            let again = last.filter(|&sheet| self.forest.node(sheet).size[0] > 0 && random.chance(SAME_SHEET_CHANCE));
+            last = again.or_else(|| self.emptier_of_two(random));
+            let Some(sheet) = last else { return };
             self.forest.work += WORK_PER_RUIN;
             self.forest.ruin(sheet, random);
         }
     }
 
-    /// Places what it can. It gives up, with false, once more than `most_left_out` is sure to stay out.
-    pub fn recreate(&mut self, most_left_out: i64, random: &mut Random) -> bool {
+    fn emptier_of_two(&self, random: &mut Random) -> Option<u32> {
+        let forest = &self.forest;
+        let mut any = || forest.now.sheets.get(random.below(forest.now.sheets.len())).copied();
+        let fill = |sheet: u32| {
+            let node = forest.node(sheet);
+            node.load as f64 / forest.problem.stock[usize::from(node.stock)].weight as f64
+        };
+        let (one, other) = (any()?, any()?);
+        Some(if fill(one) <= fill(other) { one } else { other })
+    }
+
+    /// Places what it can, and gives the claims left out. Once an item has to stay out, `is_hopeless` hears of
+    /// those claims so far and the rooms' worth, and may end the move.
+    pub fn recreate(&mut self, is_hopeless: impl Fn(f64, f64) -> bool, random: &mut Random) -> Option<f64> {
         let least_side = self.gather(random);
-        let mut left_out = 0;
+        let mut claims_out = 0.0;
         while let Some(next) = (0..self.loose.len()).min_by_key(|&at| (self.loose[at].options, self.loose[at].rank)) {
             let (item, options) = (self.loose[next].item, self.loose[next].options);
             let tries_rack = self.has_rack && options > 0 && random.chance(RACK_CHANCE);
@@ -122,14 +142,14 @@ impl<'a> Mover<'a> {
             let is_placed = self.loose[next].options > 0 && self.insert(next, first_room, least_side, random);
             let left = self.forest.items_left[item];
             if !is_placed || left == 0 {
-                left_out += self.forest.problem.items[item].weight * i64::from(left);
+                claims_out += self.claims[item] * f64::from(left);
                 self.loose.swap_remove(next);
             }
-            if left_out > most_left_out {
-                return false;
+            if claims_out > 0.0 && is_hopeless(claims_out, self.forest.now.worth) {
+                return None;
             }
         }
-        true
+        Some(claims_out)
     }
 
     /// Lists the loose items and the rooms that could take one. Gives the shortest side of any.
@@ -140,7 +160,7 @@ impl<'a> Mover<'a> {
         let mut least_side = i64::MAX;
         for &item in self.items.iter().filter(|&&item| self.forest.items_left[item] > 0) {
             let given = &problem.items[item];
-            let claim = (1.0 + random.share()) * if by_size { given.weight as f64 } else { 1.0 };
+            let claim = (1.0 + random.share()) * if by_size { self.claims[item] } else { 1.0 };
             let rank = !(claim as f32).to_bits();
             self.loose.push(Loose { item, shape: given.shape, group: given.group, options: 0, rank });
             least_side = least_side.min(given.shape.size[0]).min(given.shape.size[1]);
@@ -185,6 +205,7 @@ impl<'a> Mover<'a> {
     /// Places one piece where the rooms lose least worth, now and then overlooking an option.
     fn insert(&mut self, next: usize, first_room: usize, least_side: i64, random: &mut Random) -> bool {
         let Loose { item, shape, group, .. } = self.loose[next];
+        let worth = |size| self.forest.worth.of(size);
         let (mut best, mut least_loss) = (None, f64::INFINITY);
         for (place, room) in self.rooms.iter().enumerate().skip(first_room).filter(|(_, room)| room.group == group) {
             for turned in [false, true].into_iter().filter(|&turned| room.takes(&shape, turned)) {
@@ -212,6 +233,10 @@ impl<'a> Mover<'a> {
         }
         true
     }
+}
+
+fn areas(problem: &Problem) -> Vec<f64> {
+    problem.items.iter().map(|item| area(item.shape.size)).collect()
 }
 
 /// Adds a room to the items' counts, or with -1 takes it off. Says whether it takes any of them.

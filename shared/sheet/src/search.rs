@@ -92,9 +92,10 @@ impl Searcher<'_> {
         self.best.is_complete() && self.best.totals(self.problem).measure <= self.floor
     }
 
-    /// The moves after which a search of this size has settled.
+    /// The moves after which a search of this size has settled. Several kinds of stock leave more mixes to try.
     fn patience(&self) -> usize {
-        self.problem.pieces().pow(2) * PATIENCE_PER_PIECE_PAIR
+        let kinds = self.problem.stock.iter().filter(|stock| !stock.use_first).count();
+        self.problem.pieces().pow(2) * PATIENCE_PER_PIECE_PAIR * kinds.clamp(1, MOST_PATIENT_STOCK_KINDS)
     }
 
     fn consider(&mut self, plan: Plan, budget: &mut Budget) {

@@ -22,22 +22,17 @@ pub const LEAST_FIX_TRIALS: usize = 3;
 pub const MISFIT_TRIAL_SECONDS: f64 = 0.1;
 
 // Ruin and recreate. The first values were those of Gardeyn and Wauters 2022.
-pub const FEWEST_RUINS: usize = 2;
+pub const FEWEST_RUINS: usize = 3;
 pub const MOST_RUINS: usize = 6;
+pub const SAME_SHEET_CHANCE: f64 = 0.4;
 pub const BLINK_CHANCE: f64 = 0.02;
 pub const TIGHTEN_CHANCE: f64 = 0.5;
-pub const LARGEST_FIRST_CHANCE: f64 = 0.5;
+pub const LARGEST_FIRST_CHANCE: f64 = 0.75;
 pub const RACK_CHANCE: f64 = 0.1;
-/// Late acceptance looks back one kept move for this much work in the budget.
-pub const WORK_PER_HISTORY_STEP: u64 = 4_000_000;
-pub const PATIENCE_PER_HISTORY_STEP: usize = 20;
-/// A search is shaken after this many moves, for each step of its history, that leave the same area out.
-pub const STALL_PER_HISTORY_STEP: usize = 60;
 pub const SHEET_DRAWS: usize = 4;
 pub const SHAKEN_SHEETS: usize = 3;
-pub const SHORTEST_HISTORY: usize = 20;
-pub const LONGEST_HISTORY: usize = 5000;
 pub const PATIENCE_PER_PIECE_PAIR: usize = 26;
+pub const MOST_PATIENT_STOCK_KINDS: usize = 4;
 pub const TIDY_HISTORY: usize = 50;
 pub const TIDY_PATIENCE: usize = 20_000;
 pub const IDLE_TIDIES: usize = 2;
@@ -46,6 +41,19 @@ pub const ROUTER_HISTORY: usize = 200;
 pub const ROUTER_BLINK_CHANCE: f64 = 0.1;
 /// The larger this is, the more strictly a router's pieces are placed by size.
 pub const ROUTER_ORDER: f64 = 0.5;
+
+// Annealing, from factorial trials on generated lists. Sizes are shares of the mean piece's area, or of its root.
+pub const TEMPERATURE: f64 = 0.028;
+pub const ROOM_CREDIT: f64 = 2.0;
+pub const ROOM_CREDIT_WHEN_SHORT: f64 = 0.6;
+pub const SLIVER_SIDE: f64 = 0.15;
+pub const AMPLE_ROOM: f64 = 0.8;
+pub const MOVES_PER_CLAIM_STEP: usize = 200;
+pub const CLAIM_GROWTH: f64 = 0.06;
+pub const CLAIM_DECAY: f64 = 0.06;
+/// A search is shaken after this many moves that leave no less out, and sooner if its patience is short.
+pub const LONGEST_STALL: usize = 50_000;
+pub const STALLS_PER_PATIENCE: usize = 3;
 
 // Large plans are searched a window at a time.
 pub const MOST_PIECES_AT_ONCE: usize = 320;
@@ -91,17 +99,17 @@ pub const BOUND_EFFORT: usize = 2_000_000;
 pub const COVER_STEPS: usize = 50_000;
 
 // Work, in nanoseconds on a current server core.
-pub const WORK_PER_MOVE: usize = 150;
-pub const WORK_PER_RUIN: usize = 80;
-pub const WORK_PER_NODE_WRITE: usize = 22;
-pub const WORK_PER_NODE_VISIT: usize = 7;
+pub const WORK_PER_MOVE: usize = 120;
+pub const WORK_PER_RUIN: usize = 65;
+pub const WORK_PER_NODE_WRITE: usize = 17;
+pub const WORK_PER_NODE_VISIT: usize = 6;
 pub const WORK_PER_NODE_SCAN: usize = 2;
 pub const WORK_PER_FIT_TEST: usize = 4;
-pub const WORK_PER_OPTION: usize = 22;
-pub const WORK_PER_INSERTION: usize = 115;
+pub const WORK_PER_OPTION: usize = 20;
+pub const WORK_PER_INSERTION: usize = 90;
 pub const WORK_PER_HOLDER: usize = 8;
-pub const WORK_PER_SCORE: usize = 6;
-pub const WORK_PER_WANTED: usize = 3;
+pub const WORK_PER_SCORE: usize = 5;
+pub const WORK_PER_WANTED: usize = 1;
 pub const WORK_PER_FENCE: usize = 10;
 pub const WORK_PER_BATCH: usize = 15;
 pub const WORK_PER_POOLED_LAYOUT: usize = 60;

@@ -4,7 +4,7 @@ use kerfline_search::Random;
 use serde_json::{Value, json};
 
 use crate::requests::{part, request, sheet, with};
-use crate::sheets_used;
+use crate::{plan, sheets_used};
 
 fn shop_job(seed: u64, rows: usize, most_each: usize) -> Value {
     let mut random = Random::new(seed);
@@ -32,4 +32,20 @@ fn high_quantities() {
 #[test]
 fn long_lists() {
     assert_at_most(330, 300, 4);
+}
+
+#[test]
+fn grained_panels_on_boards_of_several_sizes() {
+    let share = |seed| {
+        let mut request = with(shop_job(seed, 45, 3), json!({"target": "waste", "search_seconds": 0.3}));
+        let boards = [(2440, 1220, 99), (2800, 2070, 2), (3050, 1220, 3), (1830, 1220, 4)];
+        let boards = boards.map(|(x, y, count)| with(sheet(x, y), json!({"grain": "width", "qty": count})));
+        request["sheets"] = json!(boards);
+        (0..45).step_by(2).for_each(|row| request["parts"][row]["grain_along"] = "width".into());
+        let (job, outcome) = plan(&request);
+        assert_eq!(outcome.unplaced, []);
+        job.report(outcome, 0.0).figures.yield_share
+    };
+    let mean = (0..6).map(share).sum::<f64>() / 6.0;
+    assert!(mean >= 0.922, "{mean}");
 }

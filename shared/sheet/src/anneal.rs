@@ -1,0 +1,116 @@
+//! Works the left-out pieces into a fixed allowance of stock, by simulated annealing on ruin and recreate.
+//!
+//! A state costs the claims of the pieces left out, less the root of its rooms' worth. A claim starts as the piece's
+//! area and grows while it stays out, so an awkward piece comes to push easier ones aside.
+
+use kerfline_search::{Budget, Random};
+
+use crate::forest::Forest;
+use crate::plan::Plan;
+use crate::recreate::Mover;
+use crate::shapes::area;
+use crate::tuning::*;
+
+#[derive(Clone, Copy)]
+struct Style {
+    room_credit: f64,
+    claim_growth: f64,
+}
+
+impl Style {
+    /// Where the pieces can't all fit, the aim is the most area, and the awkward ones are best left out.
+    fn for_start(forest: &Forest, is_short_of_stock: bool) -> Style {
+        let unused = |&sheet: &u32| {
+            let node = forest.node(sheet);
+            forest.problem.stock[usize::from(node.stock)].weight - node.load
+        };
+        if is_short_of_stock && forest.now.totals.left_out > forest.now.sheets.iter().map(unused).sum() {
+            Style { room_credit: ROOM_CREDIT_WHEN_SHORT, claim_growth: 0.0 }
+        } else {
+            Style { room_credit: ROOM_CREDIT, claim_growth: CLAIM_GROWTH }
+        }
+    }
+
+    #[inline]
+    fn cost(self, claims_out: f64, worth: f64) -> f64 {
+        claims_out - self.room_credit * worth.max(0.0).sqrt()
+    }
+}
+
+/// Moves until every piece is placed, and says whether that happened. A plan that places more replaces `best`.
+pub fn work_pieces_in(
+    mover: &mut Mover,
+    best: &mut Plan,
+    patience: usize,
+    random: &mut Random,
+    budget: &mut Budget,
+) -> bool {
+    let problem = mover.forest.problem;
+    let (out_of_best, longest_stall) =
+        (best.totals(problem).left_out, LONGEST_STALL.min(patience / STALLS_PER_PATIENCE));
+    mover.forest.keep();
+    mover.reset_claims();
+    let (mut overall, mut since_shake, mut moves) = (Record::NONE, Record::NONE, 0);
+    let style = Style::for_start(&mover.forest, out_of_best > 0);
+    let cost = |mover: &Mover| style.cost(mover.claims_out(), mover.forest.now.worth);
+    let mut current = cost(mover);
+    while overall.least_out > 0 && overall.age < patience && !budget.is_spent() {
+        moves += 1;
+        if since_shake.age > longest_stall {
+            mover.shake(random);
+            (current, since_shake) = (cost(mover), Record::NONE);
+        }
+        if moves % MOVES_PER_CLAIM_STEP == 0 {
+            step_claims(mover, style.claim_growth);
+            current = cost(mover);
+        }
+        let limit = current - TEMPERATURE * problem.mean_area * libm::log(1.0 - random.share());
+        current = try_move(mover, style, limit, random).unwrap_or(current);
+        let out = mover.forest.now.totals.left_out;
+        since_shake.note(out);
+        if overall.note(out) && (out == 0 || out < out_of_best) {
+            *best = mover.forest.plan();
+        }
+        budget.spend(WORK_PER_MOVE + std::mem::take(&mut mover.forest.work));
+    }
+    overall.least_out == 0
+}
+
+/// Keeps a move, and gives its cost, if it places everything or costs at most `limit`.
+fn try_move(mover: &mut Mover, style: Style, limit: f64, random: &mut Random) -> Option<f64> {
+    mover.ruin(random);
+    let claims_out = mover.recreate(|claims_out, worth| style.cost(claims_out, worth) > limit, random);
+    let cost = claims_out.map(|claims_out| style.cost(claims_out, mover.forest.now.worth));
+    let kept = cost.filter(|&cost| cost <= limit || mover.forest.now.totals.left_out == 0);
+    match kept {
+        Some(_) => mover.forest.keep(),
+        None => mover.forest.undo(),
+    }
+    kept
+}
+
+/// Raises the claims of items that are out, and lets the others fall back toward their areas.
+fn step_claims(mover: &mut Mover, growth: f64) {
+    for &item in &mover.items {
+        let (claim, area) = (&mut mover.claims[item], area(mover.forest.problem.items[item].shape.size));
+        *claim += if mover.forest.items_left[item] > 0 { growth * area } else { CLAIM_DECAY * (area - *claim) };
+    }
+    mover.forest.work += mover.items.len() * WORK_PER_SCORE;
+}
+
+/// The least weight that was left out, and the moves since.
+struct Record {
+    least_out: i64,
+    age: usize,
+}
+
+impl Record {
+    const NONE: Record = Record { least_out: i64::MAX, age: 0 };
+
+    /// Says whether this move beats the record.
+    fn note(&mut self, out: i64) -> bool {
+        let is_better = out < self.least_out;
+        *self = if is_better { Record { least_out: out, age: 0 } } else { Record { age: self.age + 1, ..*self } };
+        is_better
+    }
+}
