@@ -2,6 +2,7 @@
 
 mod axles;
 mod properties;
+mod quality;
 mod spaces;
 mod unplaced;
 

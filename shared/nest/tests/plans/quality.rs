@@ -1,8 +1,9 @@
-//! Densities that the planner's patterns must keep.
+//! Densities that the planner's patterns and the search must keep.
 
-use serde_json::json;
+use kerfline_search::Random;
+use serde_json::{Value, json};
 
-use crate::requests::{disc, ell, plate, polygon, request, sheet, with};
+use crate::requests::{disc, ell, plate, polygon, request, sheet, square, with};
 use crate::{plan, sheets_used};
 
 #[test]
@@ -34,4 +35,42 @@ fn a_big_order_is_a_few_patterns() {
         report.summary,
         report.layouts.len()
     );
+}
+
+/// Brackets, gussets and tapered plates, three of each.
+fn profiles(seed: u64, rows: usize) -> Vec<Value> {
+    let mut random = Random::new(seed);
+    let profile = |row| {
+        let [width, height, arm] =
+            [(160, 200), (120, 140), (35, 25)].map(|(low, span)| low + random.below(span) as u32);
+        match row % 3 {
+            0 => polygon(&ell(width, height, arm), 3),
+            1 => polygon(&[[0, 0], [width, 0], [width, arm], [arm, height], [0, height]], 3),
+            _ => polygon(&[[0, 0], [width, 0], [width - arm, height], [arm, height]], 3),
+        }
+    };
+    (0..rows).map(profile).collect()
+}
+
+#[track_caller]
+fn assert_mean_on_a_roll(least: f64, parts: impl Fn(u64) -> Vec<Value>) {
+    let share = |seed| {
+        let roll = request(&[json!({"roll_width": 1000})], &parts(seed));
+        let (job, outcome) = plan(&with(roll, json!({"part_spacing": 3, "edge_spacing": 5, "search_seconds": 0.5})));
+        assert_eq!(outcome.unplaced, []);
+        job.report(outcome, 0.0).figures.yield_share
+    };
+    let mean = (0..3).map(share).sum::<f64>() / 3.0;
+    assert!(mean >= least, "{mean}");
+}
+
+#[test]
+fn mixed_profiles_lie_close() {
+    assert_mean_on_a_roll(0.8, |seed| profiles(seed, 9));
+}
+
+#[test]
+fn profiles_fill_the_holes_of_frames() {
+    let frames = with(plate(480, 480, 4), json!({"holes": [square(40, 440)]}));
+    assert_mean_on_a_roll(0.7, |seed| [profiles(seed, 6), vec![frames.clone()]].concat());
 }
