@@ -32,15 +32,20 @@ class Server(NamedTuple):
             raise RuntimeError(answer)
         return answer
 
-    def plan(self, route: str, request: Json) -> tuple[float, str]:
-        """The seconds until the report arrives, and its summary."""
-        started = time.perf_counter()
+    def solve(self, route: str, request: Json) -> Json:
+        """The report of a solve or a job."""
         answer = self.send("POST", route, request)
         while answer.get("status") in ("queued", "running"):
             answer = self.send("GET", f"/v1/jobs/{answer['id']}?wait_seconds=20")
         if "status" in answer:
             answer = self.send("GET", f"/v1/plans/{answer['id']}")
-        return time.perf_counter() - started, answer["summary"]
+        return answer
+
+    def plan(self, route: str, request: Json) -> tuple[float, str]:
+        """The seconds until the report arrives, and its summary."""
+        started = time.perf_counter()
+        summary = self.solve(route, request)["summary"]
+        return time.perf_counter() - started, summary
 
     def upload(self, path: str, content: bytes) -> None:
         link = self.send("POST", "/v1/files", {"file_path": path, "size": len(content)})
