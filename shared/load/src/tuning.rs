@@ -6,7 +6,7 @@ use kerfline_model::{Length, Unit};
 pub const ROUNDING: f64 = 1e-10;
 
 /// Of the seconds asked for. It leaves room for runs on which the same work takes up to 1.35 times the CPU.
-pub const COUNTED_SHARE: f64 = 0.85;
+pub const COUNTED_SHARE: f64 = 0.92;
 
 // The rounds, from trials on the fleets of Ivancic, Mathur and Mohanty.
 /// The first round takes about this share of the budget, and later ones grow to the second.
@@ -112,3 +112,11 @@ pub const WORK_PER_COVER: usize = 100;
 pub const WORK_PER_FIT_TEST: usize = 100;
 pub const WORK_PER_SHARE: usize = 80;
 pub const WORK_PER_ROW: usize = 3000;
+
+/// Lines of rounds that share a long search, whatever the threads. A shorter search does better as one line.
+pub const LINES: u64 = 2;
+pub const LEAST_LINE_WORK: u64 = 2_000_000_000;
+/// And each line must have time for this many plans like the first.
+pub const LEAST_LINE_ROUNDS: u64 = 4;
+/// The shares of their budgets at which the lines compare plans. Early ones end a search that is proven soon.
+pub const MEETINGS: [f64; 4] = [0.01, 0.08, 0.4, 1.0];

@@ -97,3 +97,15 @@ fn a_search_stopped_at_once_still_places_everything() {
     assert_eq!((plan.stopped, plan.unplaced.len()), (Stopped::User, 0));
     assert_eq!(listener.0.lock().unwrap()[0].map(|best| best.placed), Some(180));
 }
+
+#[test]
+fn a_long_search_gives_one_plan_on_any_threads_and_no_worse_than_a_short_one() {
+    let rows: Vec<Value> =
+        (0..12).map(|row| cargo([210 + 23 * row, 410 - 17 * row, 170 + 9 * row], 14, json!({}))).collect();
+    let request = request(&[space([900, 700, 600], json!({}))], &rows, json!({}));
+    let [one, two, short] = [(4.5, 1), (4.5, 2), (0.3, 1)].map(|(seconds, threads)| {
+        checked(&job(&request), &Search { threads, ..Search::unattended(seconds) }, &request)
+    });
+    assert_eq!(one, two);
+    assert!(one.objective.value <= short.objective.value);
+}

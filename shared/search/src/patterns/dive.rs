@@ -1,6 +1,6 @@
 //! From the program's fractions to whole patterns: fix some, solve the rest, and step back when it costs too much.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::master::{Left, PatternSearch};
 use super::{Pattern, Pricer};
@@ -16,7 +16,7 @@ const CHOICES: usize = 3;
 const LEAP_CHANCE: f64 = 0.5;
 
 /// Patterns, each with the times that it is used.
-pub type Uses<P> = Vec<(Rc<Pattern<P>>, u32)>;
+pub type Uses<P> = Vec<(Arc<Pattern<P>>, u32)>;
 
 /// The worst plan that is still worth finding.
 pub struct Goal<'a> {
@@ -106,7 +106,7 @@ impl<R: Pricer> PatternSearch<R> {
         }
     }
 
-    fn in_use(&self) -> impl Iterator<Item = (&Rc<Pattern<R::Payload>>, f64)> {
+    fn in_use(&self) -> impl Iterator<Item = (&Arc<Pattern<R::Payload>>, f64)> {
         let used = self.simplex.solution().filter(|&(_, value)| value > WHOLE_TOLERANCE);
         let patterns = used.filter_map(|(column, value)| Some((column.tag.as_ref()?, value)));
         patterns.filter(|(pattern, _)| self.left.stock[pattern.stock] != Some(0))

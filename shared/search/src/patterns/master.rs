@@ -1,6 +1,6 @@
 //! The pattern program: its rows, its pool of columns, and the rounds of pricing that solve it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::cover::{Bound, least_cost};
 use super::simplex::{COST_TOLERANCE, Column, Simplex};
@@ -19,7 +19,7 @@ const MOST_COVER_STEPS: usize = 20_000;
 const WORK_PER_NEW_COLUMN: usize = 150;
 
 /// Slacks have no pattern.
-pub(super) type Tag<P> = Option<Rc<Pattern<P>>>;
+pub(super) type Tag<P> = Option<Arc<Pattern<P>>>;
 
 pub struct PatternSearch<R: Pricer> {
     pricer: R,
@@ -148,7 +148,7 @@ impl<R: Pricer> PatternSearch<R> {
         let need = parts.iter().zip(&self.left.parts).map(|(price, &count)| price * f64::from(count)).sum();
         budget.spend((1 + offer.patterns.len()) * WORK_PER_NEW_COLUMN);
         self.simplex.prune((COLUMNS_PER_ROW * self.easing.len()).max(FEWEST_COLUMNS));
-        let columns = offer.patterns.into_iter().filter_map(|pattern| self.column(Rc::new(pattern), &self.left.parts));
+        let columns = offer.patterns.into_iter().filter_map(|pattern| self.column(Arc::new(pattern), &self.left.parts));
         let columns: Vec<_> = columns.filter(|column| self.simplex.reduced_cost(column) < -COST_TOLERANCE).collect();
         let added = columns.len();
         columns.into_iter().for_each(|column| self.simplex.add(column));
@@ -163,12 +163,12 @@ impl<R: Pricer> PatternSearch<R> {
 
     /// Adds a pattern that was found elsewhere.
     pub fn add(&mut self, pattern: Pattern<R::Payload>) {
-        if let Some(column) = self.column(Rc::new(pattern), &self.whole_order().parts) {
+        if let Some(column) = self.column(Arc::new(pattern), &self.whole_order().parts) {
             self.simplex.add(column);
         }
     }
 
-    fn column(&self, pattern: Rc<Pattern<R::Payload>>, most: &[u32]) -> Option<Column<Tag<R::Payload>>> {
+    fn column(&self, pattern: Arc<Pattern<R::Payload>>, most: &[u32]) -> Option<Column<Tag<R::Payload>>> {
         let counts = pattern.parts.iter().map(|&(part, count)| (part, f64::from(count.min(most[part]))));
         let mut entries: Vec<(usize, f64)> = counts.filter(|&(_, count)| count > 0.0).collect();
         entries.first()?;
