@@ -36,9 +36,14 @@ def test_a_kitchen_has_a_cover_and_a_numbered_page_for_each_layout(tmp_path):
     size, (cover, *rest) = pages(tmp_path, "cut", example("kitchen.json"))
     assert size == A4 and "Stock needed" in cover and "2 2440 × 1220 Oak veneer 19 178" in cover
     assert "#1 Base side 720 × 559 10" in cover and "No plan can use fewer than 6 new sheets" in cover
-    for number, page in enumerate(rest, 1):
-        assert page.startswith(f"Layout {number}") and page.endswith(f"Page {number + 1} of {len(rest) + 1}")
-        assert "Fence" in page
+    layout = 0
+    for number, page in enumerate(rest, 2):
+        # A long list of cuts runs on to another page.
+        if not page.startswith(f"Layout {layout}, continued"):
+            layout += 1
+            assert page.startswith(f"Layout {layout}:")
+        assert page.endswith(f"Page {number} of {len(rest) + 1}") and "Fence" in page
+    assert layout == 7
 
 
 def test_an_inch_plan_is_in_fractions_on_letter_paper_and_its_words_stay_words(tmp_path):
