@@ -1,15 +1,19 @@
 //! The monthly ceilings, and what goes on working when a key has run away.
 
+use std::time::Duration;
+
 use kerfline_accounts::limits::Tier;
 use kerfline_store::Change;
 use kerfline_store::clock::{DAY, MINUTE};
 use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
 
-use crate::support::{Backend, TestApp, User, cut_list, small_load};
+use crate::support::{Backend, Step, TestApp, User, cut_list, small_load};
 
 on_both_backends!(
     a_ceiling_shuts_every_door_but_the_accounts_until_the_month_turns,
     each_kind_of_cost_meets_its_ceiling,
+    a_caller_who_hangs_up_is_counted,
     a_runaway_key_can_be_revoked_from_its_own_address,
     a_load_that_places_nothing_is_given_back,
 );
@@ -126,6 +130,28 @@ async fn each_kind_of_cost_meets_its_ceiling(backend: Backend) {
             .unwrap();
         assert_eq!(user.get("/v1/jobs").await.status, 200, "{cost}");
     }
+}
+
+async fn a_caller_who_hangs_up_is_counted(backend: Backend) {
+    let limits = json!({"requests_per_month": 100, "written_bytes_per_month": 9000});
+    let app = TestApp::with_limits(backend, limits);
+    let user = app.user(Tier::Free).await;
+
+    let mut stall = app.storage.stall(Step::WriteBlob);
+    let upload = user.put("/v1/files/a", "x".repeat(5000)).spawn();
+    stall.reached().await;
+    upload.abort();
+    assert!(upload.await.unwrap_err().is_cancelled());
+    stall.release();
+
+    let counted = async {
+        while used(&app, &user, "requests").await != 1
+            || used(&app, &user, "written_bytes").await != 5000
+        {
+            sleep(Duration::from_millis(10)).await;
+        }
+    };
+    assert!(timeout(Duration::from_secs(30), counted).await.is_ok());
 }
 
 #[tokio::test(flavor = "multi_thread")]

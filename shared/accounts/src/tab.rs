@@ -9,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use futures::future::join_all;
+use tokio::runtime::Handle;
 
 use crate::ceilings::Ceiling;
 use crate::{Accounts, Caller};
@@ -17,11 +18,13 @@ use crate::{Accounts, Caller};
 const SETTLE_EVERY: Duration = Duration::from_secs(1);
 
 tokio::task_local! {
-    static TAB: Arc<Tab>;
+    static TAB: Option<Arc<Tab>>;
 }
 
-#[derive(Default)]
+type Amounts = [u64; Ceiling::ALL.len()];
+
 struct Tab {
+    accounts: Accounts,
     /// Unset until a caller with ceilings is admitted. Until then nothing is counted, and nothing is lost.
     owner: OnceLock<Caller>,
     /// What hasn't been counted yet, by ceiling.
@@ -33,48 +36,84 @@ impl Tab {
         self.amounts[ceiling as usize].fetch_add(amount, Ordering::Relaxed);
     }
 
-    fn take(&self, ceiling: Ceiling) -> u64 {
-        self.amounts[ceiling as usize].swap(0, Ordering::Relaxed)
+    fn take_all(&self) -> Amounts {
+        Ceiling::ALL.map(|ceiling| self.amounts[ceiling as usize].swap(0, Ordering::Relaxed))
     }
+}
+
+/// A caller who hangs up leaves the tab unsettled. It is then settled when the last task that works on it ends.
+impl Drop for Tab {
+    fn drop(&mut self) {
+        let amounts = self.take_all();
+        if amounts != Amounts::default()
+            && let Some(owner) = self.owner.take()
+            && let Ok(runtime) = Handle::try_current()
+        {
+            let accounts = self.accounts.clone();
+            runtime.spawn(async move { accounts.settle(&owner, amounts).await });
+        }
+    }
+}
+
+/// Puts the time that passes on a tab, up to the moment when it is dropped.
+struct ServerTime<'a> {
+    tab: &'a Tab,
+    started: Instant,
+}
+
+impl Drop for ServerTime<'_> {
+    fn drop(&mut self) {
+        let microseconds = self.started.elapsed().as_micros() as u64;
+        self.tab.add(Ceiling::ServerSeconds, microseconds);
+    }
+}
+
+/// `None` where there is no tab, as in a command.
+fn with_tab<T>(action: impl FnOnce(&Arc<Tab>) -> T) -> Option<T> {
+    TAB.try_with(|tab| tab.as_ref().map(action)).ok()?
 }
 
 /// Adds to the present task's tab, if it has one.
 pub fn add(ceiling: Ceiling, amount: u64) {
-    TAB.try_with(|tab| tab.add(ceiling, amount)).ok();
+    with_tab(|tab| tab.add(ceiling, amount));
 }
 
 /// Keeps work on the present tab, though it is run by another task.
 pub fn carried<F: Future>(work: F) -> impl Future<Output = F::Output> {
-    TAB.scope(TAB.try_with(Arc::clone).unwrap_or_default(), work)
+    TAB.scope(with_tab(Arc::clone), work)
 }
 
 /// Says whose the present tab is, without asking whether they have anything left.
 pub fn set_owner(caller: &Caller) {
-    TAB.try_with(|tab| tab.owner.set(caller.clone()).is_ok())
-        .ok();
+    with_tab(|tab| tab.owner.set(caller.clone()).is_ok());
 }
 
-/// False too where there is no tab, as in a command.
+/// False too where there is no tab.
 pub(crate) fn lacks_owner() -> bool {
-    TAB.try_with(|tab| tab.owner.get().is_none()) == Ok(true)
+    with_tab(|tab| tab.owner.get().is_none()) == Some(true)
 }
 
 impl Accounts {
     /// Runs one request or job on a tab of its own.
     pub async fn on_a_tab<T>(&self, work: impl Future<Output = T>) -> T {
-        let tab = Arc::new(Tab::default());
+        let tab = Arc::new(Tab {
+            accounts: self.clone(),
+            owner: OnceLock::new(),
+            amounts: Default::default(),
+        });
         tab.add(Ceiling::Requests, 1);
 
-        let mut work = pin!(TAB.scope(tab.clone(), work));
-        let mut counted_until = Instant::now();
+        let mut work = pin!(TAB.scope(Some(tab.clone()), work));
         loop {
+            let time = ServerTime {
+                tab: &tab,
+                started: Instant::now(),
+            };
             let outcome = tokio::time::timeout(SETTLE_EVERY, &mut work).await;
-            let time = counted_until.elapsed();
-            counted_until += time;
-            tab.add(Ceiling::ServerSeconds, time.as_micros() as u64);
+            drop(time);
 
             if let Some(owner) = tab.owner.get() {
-                self.settle(&tab, owner).await;
+                self.settle(owner, tab.take_all()).await;
             }
             if let Ok(done) = outcome {
                 return done;
@@ -83,8 +122,9 @@ impl Accounts {
     }
 
     /// The work is done, so a count that can't be written doesn't fail it.
-    async fn settle(&self, tab: &Tab, owner: &Caller) {
-        let counts = Ceiling::ALL.map(|ceiling| self.count_use(owner, ceiling, tab.take(ceiling)));
+    async fn settle(&self, owner: &Caller, amounts: Amounts) {
+        let counts =
+            Ceiling::ALL.map(|ceiling| self.count_use(owner, ceiling, amounts[ceiling as usize]));
         for cause in join_all(counts).await.into_iter().filter_map(Result::err) {
             tracing::warn!(%cause, "a request's use was not counted");
         }

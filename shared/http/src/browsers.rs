@@ -1,17 +1,17 @@
 //! Gives a page to a person whose browser has come to an address that is not the portal's, such as an expired link.
 
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{Method, StatusCode};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use kerfline_model::Pointer;
 use kerfline_service::Failure;
 use kerfline_service::links::SIGNED_PATH;
 
 use crate::gate::Gate;
+use crate::layers::Inner;
 
-pub(crate) async fn show_pages(State(gate): State<Gate>, request: Request, next: Next) -> Response {
+pub(crate) async fn show_pages(gate: &Gate, request: Request, next: impl Inner) -> Response {
     // Unlike `Accept: text/html`, only a browser that is about to show the answer sends this.
     let destination = request.headers().get("sec-fetch-dest");
     let is_for_a_person = destination.is_some_and(|destination| destination == "document");

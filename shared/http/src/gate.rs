@@ -6,12 +6,12 @@ use std::sync::Arc;
 use axum::extract::{Request, State};
 use axum::http::header::{AUTHORIZATION, ORIGIN, WWW_AUTHENTICATE};
 use axum::http::{Method, StatusCode, Uri};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use kerfline_accounts::Traffic;
 use kerfline_model::Pointer;
 use kerfline_service::{Failure, Service};
 
+use crate::layers::Inner;
 use crate::mcp::Reply;
 use crate::origins::{self, is_own_origin};
 use crate::rest::Refusal;
@@ -23,7 +23,7 @@ pub(crate) struct Gate {
     pub failure_page: fn(Failure) -> Response,
 }
 
-pub(crate) async fn admit(State(gate): State<Gate>, request: Request, next: Next) -> Response {
+pub(crate) async fn admit(gate: &Gate, request: Request, next: impl Inner) -> Response {
     let settings = &gate.service.settings;
     match origins::listed_origin(settings, request.uri().path(), request.headers()) {
         Some(origin) => origins::shared_with(origin, check(gate, request, next, true).await),
@@ -31,7 +31,7 @@ pub(crate) async fn admit(State(gate): State<Gate>, request: Request, next: Next
     }
 }
 
-async fn check(gate: Gate, request: Request, next: Next, is_listed: bool) -> Response {
+async fn check(gate: &Gate, request: Request, next: impl Inner, is_listed: bool) -> Response {
     let service = &gate.service;
     let address = request
         .extensions()

@@ -5,10 +5,9 @@
 use std::io::Write;
 
 use axum::body::{Body, Bytes, HttpBody, to_bytes};
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::HeaderValue;
 use axum::http::header::{ACCEPT_ENCODING, CONTENT_ENCODING, CONTENT_LENGTH, VARY};
-use axum::middleware::Next;
 use axum::response::Response;
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -16,11 +15,12 @@ use kerfline_model::Pointer;
 use kerfline_service::{Failure, Result};
 
 use crate::gate::Gate;
+use crate::layers::Inner;
 
 /// In base64 this is 6,000,000 bytes, which leaves room for headers within Lambda's 6 MiB.
 const MOST_RESPONSE_BYTES: u64 = 4_500_000;
 
-pub(crate) async fn enforce(State(gate): State<Gate>, request: Request, next: Next) -> Response {
+pub(crate) async fn enforce(gate: &Gate, request: Request, next: impl Inner) -> Response {
     if !gate.service.settings.hosted {
         return next.run(request).await;
     }

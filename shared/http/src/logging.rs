@@ -4,13 +4,14 @@ use std::time::Instant;
 
 use axum::extract::{MatchedPath, Request};
 use axum::http::HeaderName;
-use axum::middleware::Next;
 use axum::response::Response;
 use tracing::Instrument;
 
+use crate::layers::Inner;
+
 const REQUEST_ID_HEADER: HeaderName = HeaderName::from_static("x-request-id");
 
-pub(crate) async fn log_request(request: Request, next: Next) -> Response {
+pub(crate) async fn log_request(request: Request, next: impl Inner) -> Response {
     let started = Instant::now();
     let id = format!("{:016x}", fastrand::u64(..));
     let span = tracing::error_span!("request", request_id = id);

@@ -9,6 +9,7 @@ use std::time::Duration;
 use kerfline_store::{StorageError, Stored};
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::oneshot;
+use tokio::task::coop::consume_budget;
 
 use crate::disk::{create_private_folder, open_private_file};
 use crate::reserve::{Need, Reserve};
@@ -87,6 +88,21 @@ impl Database {
         })
     }
 
+    /// For reading one row, which takes less time than waking the database's thread. In WAL mode it waits for no writer.
+    pub async fn run_briefly<T: Send + 'static>(
+        &self,
+        action: &'static str,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Stored<T> {
+        // A task that only reads must still let others run.
+        consume_budget().await;
+
+        if let Ok(mut connection) = self.connection.try_lock() {
+            return work(&mut connection).map_err(|cause| failure(&self.reserve, action, cause));
+        }
+        self.run(action, work).await
+    }
+
     pub async fn run<T: Send + 'static>(
         &self,
         action: &'static str,
@@ -100,15 +116,9 @@ impl Database {
             let outcome = work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner));
             drop(connection);
 
-            let failed = |cause| {
-                if reserve.is_lack_of_room(&cause) {
-                    StorageError::disk_full(action)
-                } else {
-                    StorageError::new(action, cause)
-                }
-            };
+            let outcome = outcome.map_err(|cause| failure(&reserve, action, cause));
             // The caller may have gone.
-            answer.send(outcome.map_err(failed)).ok();
+            answer.send(outcome).ok();
         };
 
         self.tasks
@@ -117,6 +127,14 @@ impl Database {
         answered
             .await
             .map_err(|cause| StorageError::new(action, cause))?
+    }
+}
+
+fn failure(reserve: &Reserve, action: &'static str, cause: rusqlite::Error) -> StorageError {
+    if reserve.is_lack_of_room(&cause) {
+        StorageError::disk_full(action)
+    } else {
+        StorageError::new(action, cause)
     }
 }
 

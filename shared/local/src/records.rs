@@ -56,7 +56,7 @@ impl Records for SqliteRecords {
     async fn get(&self, key: &Key, now: Seconds) -> Stored<Option<Record>> {
         let key = key.clone();
         self.database
-            .run("read a record", move |connection| {
+            .run_briefly("read a record", move |connection| {
                 get(connection, &key, now)
             })
             .await

@@ -28,11 +28,11 @@ impl Pointer {
     }
 
     pub fn join(&self, step: impl Display) -> Pointer {
-        Pointer(format!(
-            "{}/{}",
-            self.0,
-            step.to_string().replace('~', "~0").replace('/', "~1")
-        ))
+        let mut step = step.to_string();
+        if step.contains(['~', '/']) {
+            step = step.replace('~', "~0").replace('/', "~1");
+        }
+        Pointer([&self.0, "/", &step].concat())
     }
 
     /// The entry of the list at `list` that this points at or into: 3, for `/parts/3/width` in `/parts`.

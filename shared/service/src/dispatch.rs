@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tracing::Instrument;
 
+use crate::audience::json_size;
 use crate::idempotency::{Claim, IdempotencyKey};
 use crate::kept_answers::KeptAnswer;
 use crate::operations::Operation;
@@ -55,7 +56,7 @@ impl Service {
                 None
             };
             match idempotency_key.or(in_arguments) {
-                Some(key) => call_once(call, operation, arguments, key).await,
+                Some(key) => Box::pin(call_once(call, operation, arguments, key)).await,
                 None => admit_and_run(call, operation, arguments).await,
             }
         })
@@ -151,7 +152,7 @@ impl Service {
             .then(|| started + HOSTED_SEARCH_DEADLINE);
         let serial = self.store.new_serial()?;
         let (presence, _waiter) = Presence::of_waiter();
-        let serving = serve(Call {
+        let call = Call {
             service: self.clone(),
             caller: caller.clone(),
             audience: Audience::Program,
@@ -160,7 +161,9 @@ impl Service {
             was_answered: false,
             deadline,
             presence,
-        });
+        };
+        // This future is large, and spawning would copy it several times.
+        let serving = Box::pin(serve(call));
 
         let task = async move {
             let outcome = serving.await;
@@ -291,8 +294,8 @@ async fn admit(call: &Call, class: Class) -> Result<()> {
 /// A long answer or refusal costs as much to send as a file, so it counts as a download.
 async fn count_if_long(call: &Call, outcome: Result<Answer>) -> Result<Answer> {
     let bytes = match &outcome {
-        Ok(answer) => answer.body.to_string().len() + answer.picture.as_ref().map_or(0, Vec::len),
-        Err(failure) => failure.body().to_string().len(),
+        Ok(answer) => json_size(&answer.body) + answer.picture.as_ref().map_or(0, Vec::len),
+        Err(failure) => json_size(&failure.body()),
     };
     if bytes > MOST_UNCOUNTED_BYTES {
         let accounts = &call.service.accounts;

@@ -1,5 +1,6 @@
 //! `validate_*` and `solve_*`, for every kind of plan.
 
+use std::convert::identity;
 use std::marker::PhantomData;
 
 use kerfline_model::input::schema_of;
@@ -34,10 +35,20 @@ impl<K: Planner> Arguments for Request<K> {
 impl<K: Planner> Request<K> {
     /// Refuses, all at once, what is wrong with the request and a search longer than the workspace may ask for.
     pub(super) async fn prepare(
-        mut self,
+        self,
         call: &Call,
         most_seconds: Option<f64>,
     ) -> Result<Planning<K>> {
+        self.prepare_then(call, most_seconds, identity).await
+    }
+
+    /// `then` runs on the thread that has read the request, which saves handing it to another.
+    async fn prepare_then<T: Send + 'static>(
+        mut self,
+        call: &Call,
+        most_seconds: Option<f64>,
+        then: fn(Planning<K>) -> T,
+    ) -> Result<T> {
         attachments::attach(call, K::KIND, &mut self.0).await?;
         let request = self.0;
         let shop = call
@@ -52,7 +63,8 @@ impl<K: Planner> Request<K> {
             .filter(|most| asked > *most)
             .map(|most| search_too_long(call, asked, most));
 
-        let prepared = as_side_work(move || Ok(Planning::prepare(request, &shop))).await?;
+        let prepared =
+            as_side_work(move || Ok(Planning::prepare(request, &shop).map(then))).await?;
         let Some(too_long) = too_long else {
             return Ok(prepared?);
         };
@@ -93,15 +105,19 @@ impl Reply for Validity {
 
 pub(super) async fn validate<K: Planner>(call: Call, request: Request<K>) -> Result<Validity> {
     call.require_search_time().await?;
-    let planning = request
-        .prepare(&call, call.caller.limits.most_solve_seconds)
-        .await?;
-    let (misfits, job) = if planning.job.settings.strict {
-        (Vec::new(), planning.job)
+    let most_seconds = call.caller.limits.most_solve_seconds;
+    request.prepare_then(&call, most_seconds, validity).await
+}
+
+fn validity<K: Planner>(planning: Planning<K>) -> Validity {
+    // A strict request that has misfits was refused.
+    let misfits = if planning.job.settings.strict {
+        Vec::new()
     } else {
-        as_side_work(|| Ok((planning.misfits(), planning.job))).await?
+        planning.misfits()
     };
 
+    let job = planning.job;
     let pieces = job.pieces();
     let rows = counted(job.parts.len(), "row");
     let stock = counted(job.stock.len(), "stock row");
@@ -117,13 +133,13 @@ pub(super) async fn validate<K: Planner>(call: Call, request: Request<K>) -> Res
         "Valid: {} in {rows}, and {stock}",
         counted(pieces, K::PART_NOUN)
     );
-    Ok(Validity {
+    Validity {
         valid: true,
         summary,
         pieces,
         assumed,
         warnings,
-    })
+    }
 }
 
 pub(super) async fn solve<K: Planner>(
