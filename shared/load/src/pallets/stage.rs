@@ -97,7 +97,10 @@ impl<'a> Stage<'a> {
         let standing = self.standing();
         let has_enough =
             standing.is_sound() && self.yard.fixed_measure + standing.measure <= self.enough;
-        self.idle_tries >= self.patience || (self.aim == Aim::Saving && has_enough)
+        // Where all the cargo is on whole pallets that are closed for good, there is nothing to unload.
+        self.yard.pallets.is_empty()
+            || self.idle_tries >= self.patience
+            || (self.aim == Aim::Saving && has_enough)
     }
 
     /// A few tries by each builder. Says whether the yard changed, which it doesn't if the budget ends first.

@@ -107,6 +107,19 @@ fn whole_pallets_come_first_and_then_whole_layers_with_the_heavy_below() {
 }
 
 #[test]
+fn an_order_of_only_whole_pallets_is_planned_where_mixing_them_would_save_one() {
+    // One of each would share a pallet. By themselves they make three whole pallets and one.
+    let upright = json!({"turning": "upright"});
+    let rows = [
+        cargo([800, 800, 1600], 3, upright.clone()),
+        cargo([800, 400, 1280], 3, upright),
+    ];
+    let plan = plan(&on_pallets(&rows, json!({})));
+    assert_eq!(placed(&plan), 6);
+    assert!(pallets(&plan) <= 4);
+}
+
+#[test]
 fn layers_interlock_where_that_costs_no_carton() {
     // Rows that lie both ways, and last a pinwheel.
     let cases = [
