@@ -3,7 +3,7 @@
 use kerfline_model::load::{Axles, LoadRules, MOST_OFF_CENTRE, Space};
 use kerfline_model::{Amount, Length};
 
-use crate::subproblem::X;
+use crate::fill::X;
 use crate::tuning::ROUNDING;
 
 /// Lets a load that is exactly at a limit pass, whatever the rounding.

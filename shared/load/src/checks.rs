@@ -11,9 +11,8 @@ use kerfline_model::words::{counted, percent};
 use kerfline_model::{Figure, Job};
 
 use crate::axles::{DRIVEN_GROUP, WEIGHT_SLACK};
-use crate::fill::Placement;
+use crate::fill::{Placement, X, Y};
 use crate::resting::high;
-use crate::subproblem::{X, Y};
 
 pub const SHARE_SLACK: f64 = 1e-9;
 /// A load that was rebalanced to a limit meets it.

@@ -9,12 +9,12 @@ use kerfline_search::RowsLeft;
 
 use crate::balancing::Imbalance;
 use crate::checks::checks;
-use crate::fill::Placement;
+use crate::fill::{Placement, X, Y, Z};
 use crate::plan::{Pattern, Plan};
 use crate::rebalance::{Mass, mass, slide};
 use crate::resting::{extent, high};
 use crate::steps::loading;
-use crate::subproblem::{Subproblem, X, Y, Z, true_volume};
+use crate::subproblem::{Subproblem, true_volume};
 
 /// The spaces that are loaded exactly alike, down to the rows.
 struct Copies {

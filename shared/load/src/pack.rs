@@ -7,12 +7,12 @@ use kerfline_model::{Amount, Length};
 use kerfline_search::Budget;
 
 use crate::balancing::Refill;
-use crate::fill::{Effort, FillRequest, Filled, OfferedItem, Placement};
+use crate::fill::{Effort, FillRequest, Filled, OfferedItem, Placement, Z};
 use crate::keep_apart::separate_offers;
 use crate::plan::{Pattern, tally};
 use crate::rebalance::{mass, rebalance};
 use crate::resting::extent;
-use crate::subproblem::{Subproblem, Z};
+use crate::subproblem::Subproblem;
 use crate::tuning::*;
 use crate::work;
 

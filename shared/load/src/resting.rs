@@ -7,8 +7,8 @@ use kerfline_model::Length;
 use kerfline_model::load::{Space, SpaceKind};
 use kerfline_search::Budget;
 
-use crate::fill::Placement;
-use crate::subproblem::{Subproblem, X, Y, Z};
+use crate::fill::{Placement, X, Y, Z};
+use crate::subproblem::Subproblem;
 use crate::work;
 
 pub fn high(unit: &Placement, axis: usize) -> Length {

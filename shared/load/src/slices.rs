@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use kerfline_model::Length;
 use kerfline_model::load::Space;
 
-use crate::fill::Placement;
+use crate::fill::{Placement, X, Y};
 use crate::resting::{extent, high};
-use crate::subproblem::{Subproblem, X, Y};
+use crate::subproblem::Subproblem;
 
 /// Units between two cuts across the space, which move as one.
 pub struct Slice {

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use kerfline_model::load::{Cargo, LoadRules};
 use kerfline_model::{Length, Unit};
 
-pub(crate) use crate::fill::{X, Y, Z};
 use crate::keep_apart::{Rivalry, rivalries};
 use crate::stock::StockType;
 use crate::tuning::LEAST_SHARE_OF_A_JOB;

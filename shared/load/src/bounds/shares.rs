@@ -7,9 +7,9 @@ use kerfline_search::Budget;
 use super::family_count;
 use super::stacking::{self, StackingRule};
 use crate::drums::bounds::{floor_share, inner_side, most_in_space};
-use crate::fill::{OfferedItem, most_units, orientations};
+use crate::fill::{OfferedItem, X, Y, Z, most_units, orientations};
 use crate::stock::room;
-use crate::subproblem::{Item, Subproblem, X, Y, Z};
+use crate::subproblem::{Item, Subproblem};
 use crate::tuning::*;
 use crate::work;
 

@@ -6,7 +6,8 @@ use kerfline_model::Length;
 use kerfline_model::load::{Cargo, LoadMode};
 
 use super::shares::rounded;
-use crate::subproblem::{Subproblem, X, Y};
+use crate::fill::{X, Y};
+use crate::subproblem::Subproblem;
 
 /// The numbers in brackets are the orders of rounding along x and y.
 #[derive(Clone, Copy)]

@@ -6,8 +6,9 @@ use kerfline_model::Length;
 use kerfline_model::load::{LoadMode, Space};
 
 use super::lattice::Floor;
+use crate::fill::{X, Y, Z};
 use crate::stock::room;
-use crate::subproblem::{Subproblem, X, Y, Z};
+use crate::subproblem::Subproblem;
 
 /// A side of the square within a drum that keeps its clearance from every other unit, as a box does. It includes
 /// that clearance.

@@ -3,8 +3,9 @@
 use kerfline_model::Length;
 use kerfline_model::load::Cargo;
 
+use crate::fill::Z;
 use crate::pack::Offered;
-use crate::subproblem::{Subproblem, Z};
+use crate::subproblem::Subproblem;
 
 /// What the columns may add up to.
 pub struct Limits {

@@ -11,12 +11,11 @@ use kerfline_model::load::{Space, SpaceKind};
 use kerfline_model::{Amount, Length, Unit};
 use kerfline_search::Budget;
 
-use crate::fill::{Placement, orientations};
+use crate::fill::{Placement, X, Y, Z, orientations};
 use crate::pack::{Offered, Packer};
 use crate::plan::tally;
 use crate::resting::extent;
 use crate::sort_keys::coarse_descending_key;
-use crate::subproblem::{X, Y, Z};
 use crate::tuning::*;
 use crate::work;
 use columns::{Limits, columns};

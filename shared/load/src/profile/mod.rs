@@ -7,11 +7,11 @@ use kerfline_model::load::{MOST_IN_ONE_HALF, Space, SpaceKind};
 use kerfline_search::Budget;
 
 use crate::axles::{Interval, legal_centres};
-use crate::fill::Placement;
+use crate::fill::{Placement, X};
 use crate::rebalance::{Along, round_within};
 use crate::resting::{order_from_front, put_in_loading_order};
 use crate::slices::{Slice, Strip, overhangs, slide_range};
-use crate::subproblem::{Subproblem, X};
+use crate::subproblem::Subproblem;
 use crate::tuning::*;
 use crate::work;
 

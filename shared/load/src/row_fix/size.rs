@@ -5,11 +5,11 @@ use kerfline_model::{Amount, Length, PatchStep};
 use serde_json::json;
 
 use super::{RowFix, SIDES};
-use crate::fill::orientations;
+use crate::fill::{X, Y, Z, orientations};
 use crate::misfits::{has_room, turned_freely, with_clearance};
 use crate::sort_keys::ascending_key;
 use crate::stock::room;
-use crate::subproblem::{X, Y, Z, volume};
+use crate::subproblem::volume;
 use crate::words::length_text;
 
 impl RowFix {

@@ -6,9 +6,8 @@ use kerfline_model::Length;
 use kerfline_model::load::SpaceKind;
 
 use super::StepWriter;
-use crate::fill::Placement;
+use crate::fill::{Placement, X, Y, Z};
 use crate::resting::{extent, high};
-use crate::subproblem::{X, Y, Z};
 use crate::tuning::WIDEST_UNBRACED_GAP;
 
 impl StepWriter<'_> {

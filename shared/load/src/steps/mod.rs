@@ -15,9 +15,8 @@ use kerfline_model::plan::Layout;
 use kerfline_model::{Job, Length};
 use names::Numbered;
 
-use crate::fill::Placement;
+use crate::fill::{Placement, X, Y, Z};
 use crate::resting::extent;
-use crate::subproblem::{X, Y, Z};
 use crate::tuning::MOST_LOADING_STEPS;
 use crate::words::length_text;
 

@@ -6,8 +6,7 @@ use kerfline_model::load::SpaceNumbers;
 use kerfline_model::words::quoted;
 
 use super::StepWriter;
-use crate::fill::Placement;
-use crate::subproblem::{X, Y, Z};
+use crate::fill::{Placement, X, Y, Z};
 use crate::tuning::{MOST_NAMES_FROM_THE_LEFT, MOST_NAMES_IN_A_STEP};
 
 /// A unit, with its number if it is a pallet or carton that the step before filled.

@@ -4,9 +4,8 @@ use kerfline_model::load::{Loads, Space, SpaceKind};
 use kerfline_model::{Job, Length};
 use kerfline_search::{Budget, Search};
 
-use crate::fill::Placement;
+use crate::fill::{Placement, X, Y, Z};
 use crate::resting::{depths, high};
-use crate::subproblem::{X, Y, Z};
 
 /// The units of each layer or wall. No unit comes before one that it rests on.
 pub fn stages(job: &Job<Loads>, space: &Space, units: &[Placement]) -> Vec<Vec<Placement>> {
