@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use kerfline_model::load::Space;
 use kerfline_search::Budget;
 
-use crate::fill::{Placement, fill};
-use crate::pack::{Offered, Packer, offered_items, units_of};
+use crate::fill::Placement;
+use crate::pack::{Offered, Packer};
 use crate::plan::tally;
 use crate::tuning::*;
 use crate::work;
@@ -103,28 +103,6 @@ impl Packer<'_> {
     fn fill_once(&self, space: &Space, offer: &[Offered], budget: &mut Budget) -> Vec<Placement> {
         let filled = self.fill_squarely(space, offer, budget);
         self.or_staggered(filled, space, offer, budget)
-    }
-
-    /// A fill in which no two bounding boxes overlap.
-    pub fn fill_squarely(
-        &self,
-        space: &Space,
-        offer: &[Offered],
-        budget: &mut Budget,
-    ) -> Vec<Placement> {
-        if offer.is_empty() {
-            return Vec::new();
-        }
-
-        let offered_items = offered_items(self.subproblem, offer);
-        let request = self.subproblem.fill_request(space, &offered_items);
-
-        let filled = fill(&request, self.effort, budget);
-        let units = units_of(&filled, offer);
-        budget.count(work::PACK, 1);
-        budget.count(work::OFFERED_ITEM, offer.len());
-        budget.count(work::PACKED_UNIT, units.len());
-        units
     }
 
     /// Withdraws groups that went in only in part, and fills again.

@@ -7,7 +7,7 @@ use kerfline_model::{Amount, Length};
 use kerfline_search::Budget;
 
 use crate::balancing::Refill;
-use crate::fill::{Effort, FillRequest, Filled, OfferedItem, Placement, Z};
+use crate::fill::{Effort, FillRequest, Filled, OfferedItem, Placement, Z, fill};
 use crate::keep_apart::separate_offers;
 use crate::plan::{Pattern, tally};
 use crate::rebalance::{mass, rebalance};
@@ -22,6 +22,22 @@ pub struct Offered {
     pub item: usize,
     pub count: u32,
     pub value: f64,
+}
+
+impl Offered {
+    /// Units that are each worth their volume.
+    pub fn by_volume(subproblem: &Subproblem, item: usize, count: u32) -> Offered {
+        Offered {
+            item,
+            count,
+            value: subproblem.items[item].volume,
+        }
+    }
+}
+
+/// What one unit of an item is worth. The offer must hold the item, and be in the order of its items.
+pub fn value_in(offer: &[Offered], item: usize) -> f64 {
+    offer[offer.partition_point(|offered| offered.item < item)].value
 }
 
 /// An offer in the form that a fill takes.
@@ -80,7 +96,7 @@ impl Packer<'_> {
             return self.pack_together(offer, budget);
         };
 
-        let value = |item: usize| offer[offer.partition_point(|offered| offered.item < item)].value;
+        let value = |item: usize| value_in(offer, item);
         let mut best = Pattern::new(self.stock, Vec::new());
         for offer in offers {
             let pattern = self.pack_together(&offer, budget);
@@ -100,6 +116,28 @@ impl Packer<'_> {
         self.make_legal(units, offer, budget)
     }
 
+    /// A fill in which no two bounding boxes overlap.
+    pub fn fill_squarely(
+        &self,
+        space: &Space,
+        offer: &[Offered],
+        budget: &mut Budget,
+    ) -> Vec<Placement> {
+        if offer.is_empty() {
+            return Vec::new();
+        }
+
+        let offered_items = offered_items(self.subproblem, offer);
+        let request = self.subproblem.fill_request(space, &offered_items);
+
+        let filled = fill(&request, self.effort, budget);
+        let units = units_of(&filled, offer);
+        budget.count(work::PACK, 1);
+        budget.count(work::OFFERED_ITEM, offer.len());
+        budget.count(work::PACKED_UNIT, units.len());
+        units
+    }
+
     /// Rebalances a fill. Failing that, it fills again in ways that balance, or lower and so longer, or lighter. Only
     /// then does it take units off.
     pub fn make_legal(
@@ -112,9 +150,7 @@ impl Packer<'_> {
             return Pattern::new(self.stock, units);
         }
 
-        let value = |unit: &Placement| {
-            offer[offer.partition_point(|offered| offered.item < unit.item)].value
-        };
+        let value = |unit: &Placement| value_in(offer, unit.item);
         let worth = |units: &[Placement]| units.iter().map(value).sum::<f64>();
         let whole = worth(&units);
         let height = extent(&units, Z)[1];

@@ -10,6 +10,7 @@ use crate::axles::payload;
 use crate::fill::{X, Y, Z, orientations};
 use crate::sort_keys::descending_key;
 use crate::subproblem::volume;
+use crate::tuning::ROUNDING;
 
 /// The count of a stock type that never runs out.
 pub const UNLIMITED: u32 = u32::MAX;
@@ -33,6 +34,11 @@ pub struct StockType {
 impl StockType {
     pub fn most_weight(&self) -> f64 {
         self.space.weight_limit.map_or(f64::INFINITY, Amount::value)
+    }
+
+    /// Whether cargo of this volume and weight in all is within one space's, whatever its shapes.
+    pub fn might_hold(&self, volume: f64, weight: f64) -> bool {
+        volume <= self.volume * (1.0 + ROUNDING) && weight <= self.most_weight() * (1.0 + ROUNDING)
     }
 
     pub fn is_free(&self) -> bool {

@@ -101,11 +101,8 @@ impl<'a> Refill<'a> {
     }
 
     fn fill(&self, space: &Space, counts: &[(usize, u32)], budget: &mut Budget) -> Vec<Placement> {
-        let by_volume = |&(item, count): &(usize, u32)| Offered {
-            item,
-            count,
-            value: self.subproblem.items[item].volume,
-        };
+        let by_volume =
+            |&(item, count): &(usize, u32)| Offered::by_volume(self.subproblem, item, count);
         let offer: Vec<Offered> = counts.iter().map(by_volume).collect();
         if offer.is_empty() {
             return Vec::new();

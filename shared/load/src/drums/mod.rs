@@ -12,7 +12,7 @@ use kerfline_model::{Amount, Length, Unit};
 use kerfline_search::Budget;
 
 use crate::fill::{Placement, X, Y, Z, orientations};
-use crate::pack::{Offered, Packer};
+use crate::pack::{Offered, Packer, value_in};
 use crate::plan::tally;
 use crate::resting::extent;
 use crate::sort_keys::coarse_descending_key;
@@ -59,9 +59,7 @@ impl Packer<'_> {
     ) -> Vec<Placement> {
         let drums = self.drums_in_loading_order(space, offer);
         let offered_units: usize = offer.iter().map(|offered| offered.count as usize).sum();
-        let value = |unit: &Placement| {
-            offer[offer.partition_point(|offered| offered.item < unit.item)].value
-        };
+        let value = |unit: &Placement| value_in(offer, unit.item);
         let worth = |units: &[Placement]| units.iter().map(value).sum::<f64>();
 
         let mut best = filled;

@@ -27,8 +27,7 @@ impl Greedy<'_> {
         let could_take = |&stock: &usize| {
             plan.stock_left[stock] > 0
                 && price(stock) < price(pattern.stock)
-                && volume <= subproblem.stock_types[stock].volume * (1.0 + ROUNDING)
-                && weight <= subproblem.stock_types[stock].most_weight() * (1.0 + ROUNDING)
+                && subproblem.stock_types[stock].might_hold(volume, weight)
                 && pattern
                     .counts
                     .iter()
@@ -39,12 +38,7 @@ impl Greedy<'_> {
             .collect();
         better.sort_by_key(|&stock| price(stock));
 
-        let by_volume = |&(item, count): &(usize, u32)| Offered {
-            item,
-            count,
-            value: subproblem.items[item].volume,
-        };
-
+        let by_volume = |&(item, count): &(usize, u32)| Offered::by_volume(subproblem, item, count);
         let offer: Vec<Offered> = pattern.counts.iter().map(by_volume).collect();
         let most_tries = if self.effort.is_hurried(budget) {
             QUICK_STOCK_TYPES_TRIED

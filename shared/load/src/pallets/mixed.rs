@@ -121,11 +121,8 @@ impl<'a> Builder<'a> {
                     lot.item == lead
                         || (group.is_some() && subproblem.items[lot.item].group == group)
                 };
-                let offered = |lot: &Lot| Offered {
-                    item: lot.item,
-                    count: lot.count as u32,
-                    value: subproblem.items[lot.item].volume,
-                };
+                let offered =
+                    |lot: &Lot| Offered::by_volume(subproblem, lot.item, lot.count as u32);
                 let mut offer: Vec<Offered> = waiting
                     .lots
                     .iter()

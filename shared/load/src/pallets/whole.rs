@@ -26,11 +26,7 @@ impl<'a> Builder<'a> {
         budget: &mut Budget,
     ) -> Option<Pallet<'a>> {
         let subproblem = self.subproblem;
-        let offer = [Offered {
-            item: lot.item,
-            count: lot.count as u32,
-            value: subproblem.items[lot.item].volume,
-        }];
+        let offer = [Offered::by_volume(subproblem, lot.item, lot.count as u32)];
 
         let mut candidates = Vec::new();
         for &stock in stock_types {

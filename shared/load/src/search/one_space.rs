@@ -63,9 +63,7 @@ impl OneSpace<'_> {
         let candidate = |stock: usize| {
             let stock_type = &subproblem.stock_types[stock];
             let is_only_space = is_only_type && stock_type.available == 1;
-            let has_room = is_only_space
-                || (volume <= stock_type.volume * (1.0 + ROUNDING)
-                    && weight <= stock_type.most_weight() * (1.0 + ROUNDING));
+            let has_room = is_only_space || stock_type.might_hold(volume, weight);
             (may_share && has_room && items.iter().all(|item| item.fits(stock))).then_some(
                 Candidate {
                     stock,

@@ -211,11 +211,7 @@ impl<'a> Selections<'a> {
             return None;
         }
 
-        let offered = |item: usize| Offered {
-            item,
-            count: counts[item],
-            value: items[item].volume,
-        };
+        let offered = |item: usize| Offered::by_volume(subproblem, item, counts[item]);
         let held = (0..items.len()).filter(|&item| counts[item] > 0);
         let offer: Vec<Offered> = held.map(offered).collect();
 
@@ -256,8 +252,7 @@ impl<'a> Selections<'a> {
             weight += subproblem.items[item].weight() * f64::from(count);
         }
 
-        let might_fit = volume <= stock_type.volume * (1.0 + ROUNDING)
-            && weight <= stock_type.most_weight() * (1.0 + ROUNDING)
+        let might_fit = stock_type.might_hold(volume, weight)
             && offer
                 .iter()
                 .all(|offered| subproblem.items[offered.item].fits(stock));
