@@ -11,8 +11,11 @@ use kerfline_model::words::{counted, percent};
 use kerfline_model::{Figure, Job};
 
 use crate::axles::{DRIVEN_GROUP, WEIGHT_SLACK};
+use crate::balancing::share_before;
 use crate::fill::{Placement, X, Y};
 use crate::resting::high;
+use crate::subproblem::stop;
+use crate::words::listed;
 
 pub const SHARE_SLACK: f64 = 1e-9;
 /// A load that was rebalanced to a limit meets it.
@@ -90,18 +93,14 @@ fn stages(job: &Job<Loads>, space: &Space, units: &[Placement]) -> Vec<(Option<u
         let weight = cargo.weight.value();
         let moments =
             [X, Y].map(|axis| weight * (unit.low[axis] + high(unit, axis)).0 as f64 / 2.0);
-        let in_front =
-            (space.size[X].0 as f64 / 2.0 - unit.low[X].0 as f64) / unit.size[X].0 as f64;
+        let in_front = share_before(space.size[X].0 as f64 / 2.0, unit.low[X], unit.size[X]);
         let one = Aboard {
             weight,
             moments,
-            in_front: weight * in_front.clamp(0.0, 1.0),
+            in_front: weight * in_front,
         };
 
-        by_stop
-            .entry(cargo.stop.unwrap_or(u32::MAX))
-            .or_default()
-            .add(one);
+        by_stop.entry(stop(cargo)).or_default().add(one);
     }
 
     let mut stages = Vec::new();
@@ -252,9 +251,9 @@ pub fn warnings(layouts: &[Layout<LoadLayout>]) -> Vec<String> {
 fn named(numbers: &[usize]) -> String {
     match numbers {
         [only] => format!("layout {only}"),
-        [first @ .., last] if numbers.len() <= MOST_LAYOUTS_NAMED => {
-            let first: Vec<String> = first.iter().map(usize::to_string).collect();
-            format!("layouts {} and {last}", first.join(", "))
+        _ if numbers.len() <= MOST_LAYOUTS_NAMED => {
+            let numbers = numbers.iter().map(usize::to_string).collect();
+            format!("layouts {}", listed(numbers))
         }
         _ => counted(numbers.len(), "layout"),
     }

@@ -55,6 +55,11 @@ impl Pattern {
             .sum()
     }
 
+    pub fn has_drums(&self, subproblem: &Subproblem) -> bool {
+        let is_round = |&(item, _): &(usize, u32)| subproblem.items[item].cargo.is_round();
+        self.counts.iter().any(is_round)
+    }
+
     pub fn volume(&self, subproblem: &Subproblem) -> f64 {
         self.sum(|item| subproblem.items[item].volume)
     }

@@ -15,6 +15,11 @@ pub fn high(unit: &Placement, axis: usize) -> Length {
     unit.low[axis] + unit.size[axis]
 }
 
+/// Whether two units share some of an axis. Touching is not enough.
+pub fn overlap_along(one: &Placement, other: &Placement, axis: usize) -> bool {
+    one.low[axis] < high(other, axis) && other.low[axis] < high(one, axis)
+}
+
 /// The lowest and highest place that any unit reaches.
 pub fn extent(units: &[Placement], axis: usize) -> [Length; 2] {
     let low = units
@@ -69,9 +74,7 @@ fn supports(units: &[Placement], budget: &mut Budget) -> Vec<Vec<usize>> {
             return vec![only];
         }
 
-        let meets = |other: &Placement, axis| {
-            other.low[axis] < high(unit, axis) && unit.low[axis] < high(other, axis)
-        };
+        let meets = |other: &Placement, axis| overlap_along(unit, other, axis);
         near.iter()
             .copied()
             .filter(|&other| meets(&units[other], X) && meets(&units[other], Y))

@@ -61,6 +61,11 @@ pub fn true_volume(cargo: &Cargo) -> f64 {
     share * volume(cargo.size)
 }
 
+/// Cargo without a stop comes off last.
+pub fn stop(cargo: &Cargo) -> u32 {
+    cargo.stop.unwrap_or(u32::MAX)
+}
+
 impl<'a> Subproblem<'a> {
     /// The items of a family must follow each other. Their families, groups, ranks and rivalries are numbered afresh.
     pub fn new(
@@ -177,8 +182,7 @@ impl Item {
         self.cargo.weight.value()
     }
 
-    /// Cargo without a stop comes off last.
     pub fn stop(&self) -> u32 {
-        self.cargo.stop.unwrap_or(u32::MAX)
+        stop(&self.cargo)
     }
 }

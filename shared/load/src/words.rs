@@ -1,4 +1,4 @@
-//! Lengths and weights with their units, as a sentence has them.
+//! Lengths, weights and lists, as a sentence has them.
 
 use kerfline_model::{Amount, Length, Unit};
 
@@ -27,4 +27,14 @@ pub fn weight_text(weight: Amount, unit: Unit) -> String {
     };
     let rounded = Amount(weight.0.saturating_add(step / 2) / step * step);
     format!("≈{rounded} {symbol}")
+}
+
+/// "a, b and c".
+pub fn listed(mut names: Vec<String>) -> String {
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", names.join(", "))
+    }
 }

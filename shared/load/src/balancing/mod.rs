@@ -52,10 +52,9 @@ fn is_wanted(subproblem: &Subproblem, stock: usize) -> bool {
 
 /// A pallet that is built in layers only ever slides as a whole. One with drums never is so built.
 fn may_be_rebuilt(subproblem: &Subproblem, pattern: &Pattern) -> bool {
-    let is_round = |&(item, _): &(usize, u32)| subproblem.items[item].cargo.is_round();
     subproblem.stock_types[pattern.stock].space.kind != SpaceKind::Pallet
         || subproblem.rules.build == Build::Dense
-        || pattern.counts.iter().any(is_round)
+        || pattern.has_drums(subproblem)
 }
 
 /// What is tried on a load that can't just be rearranged. Those that are quick, and easy to brace, come first.

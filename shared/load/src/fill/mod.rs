@@ -33,7 +33,7 @@ use best_fill::BestFill;
 pub(crate) use cuboid::{X, Y, Z};
 pub use effort::Effort;
 use instance::Instance;
-use kerfline_model::load::{Cargo, LoadRules, Space};
+use kerfline_model::load::{Cargo, LoadPlacement, LoadRules, Space};
 use kerfline_model::{Length, Unit};
 use kerfline_search::Budget;
 pub(crate) use layers::best_layer;
@@ -67,6 +67,16 @@ pub struct Placement {
     pub item: usize,
     pub low: [Length; 3],
     pub size: [Length; 3],
+}
+
+impl From<&LoadPlacement> for Placement {
+    fn from(placed: &LoadPlacement) -> Placement {
+        Placement {
+            item: placed.item,
+            low: placed.corner(),
+            size: placed.size(),
+        }
+    }
 }
 
 /// A filled space. It keeps every rule but those on groups, balance and axles, and so does any leading part of it.

@@ -153,8 +153,7 @@ fn wants_layers(subproblem: &Subproblem) -> bool {
 
 /// Drums are left as they were staggered, and so are pallets of very many small units.
 fn is_to_be_built(subproblem: &Subproblem, pattern: &Pattern) -> bool {
-    let is_round = |&(item, _): &(usize, u32)| subproblem.items[item].cargo.is_round();
     is_pallet(subproblem, pattern.stock)
         && pattern.units.len() <= MOST_UNITS
-        && !pattern.counts.iter().any(is_round)
+        && !pattern.has_drums(subproblem)
 }

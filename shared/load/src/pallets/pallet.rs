@@ -8,6 +8,7 @@ use kerfline_search::Budget;
 use super::rectangle::Rectangle;
 use super::stack::Stack;
 use super::tuning::*;
+use crate::balancing::share_before;
 use crate::fill::{Effort, Placement, X, Y, Z};
 use crate::pack::Packer;
 use crate::plan::Pattern;
@@ -160,8 +161,8 @@ fn imbalance(stack: &Stack, units: &[Placement]) -> f64 {
 
         if axis == X {
             let in_front = |unit: &Placement| {
-                let share = (middle - unit.low[X].0 as f64) / unit.size[X].0 as f64;
-                share.clamp(0.0, 1.0) * subproblem.items[unit.item].weight()
+                let share = share_before(middle, unit.low[X], unit.size[X]);
+                share * subproblem.items[unit.item].weight()
             };
             let front = units.iter().map(in_front).sum::<f64>() / weight;
             excess += (front.max(1.0 - front) - MOST_IN_ONE_HALF).max(0.0);

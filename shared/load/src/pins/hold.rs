@@ -11,7 +11,8 @@ use kerfline_search::Budget;
 use crate::axles::payload;
 use crate::fill::{Placement, X, Y, Z};
 use crate::pallets::Rectangle;
-use crate::resting::high;
+use crate::resting::{high, overlap_along};
+use crate::subproblem::stop;
 use crate::tuning::ROUNDING;
 use crate::work;
 
@@ -306,13 +307,8 @@ impl<'a> Hold<'a> {
 }
 
 fn blocks(late: &Placement, early: &Placement) -> bool {
-    let meets = |axis| late.low[axis] < high(early, axis) && early.low[axis] < high(late, axis);
+    let meets = |axis| overlap_along(late, early, axis);
     let is_above = || meets(X) && high(late, Z) > high(early, Z);
     let is_nearer_door = || meets(Z) && high(late, X) > early.low[X];
     meets(Y) && (is_above() || is_nearer_door())
-}
-
-/// Cargo without a stop comes off last.
-pub fn stop(cargo: &Cargo) -> u32 {
-    cargo.stop.unwrap_or(u32::MAX)
 }

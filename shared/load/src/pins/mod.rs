@@ -11,8 +11,6 @@ mod space;
 mod tuning;
 mod weights;
 
-use std::collections::BTreeMap;
-
 use kerfline_model::load::{LoadLayout, Loads};
 use kerfline_model::plan::{Layout, Outcome, Stopped};
 use kerfline_model::{Job, Kind};
@@ -20,8 +18,9 @@ use kerfline_search::pins::{Beside, Solve, conclude};
 use kerfline_search::{Budget, Search, WORK_PER_SECOND, least_welcome};
 
 use crate::checks;
-use crate::fill::{Effort, Placement};
+use crate::fill::Effort;
 use crate::layouts::describe;
+use crate::plan::tally;
 use crate::tuning::{COUNTED_SHARE, FIRST_PLAN_WORK};
 use offer::Unloaded;
 use space::{Allowance, PinnedSpace};
@@ -111,13 +110,4 @@ fn fill_pinned_spaces(
         }
     }
     filled.concat()
-}
-
-/// How many units there are of each row.
-fn tally(units: &[Placement]) -> BTreeMap<usize, u32> {
-    let mut counts = BTreeMap::new();
-    for unit in units {
-        *counts.entry(unit.item).or_default() += 1;
-    }
-    counts
 }

@@ -1,7 +1,7 @@
 //! The cargo that is not yet loaded, and what of it may join a pinned space.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use kerfline_model::load::{Cargo, Loads, Space};
 use kerfline_model::{Job, Length};
@@ -91,10 +91,10 @@ impl<'a> Unloaded<'a> {
     }
 
     /// Takes these counts of rows off as often as they last, up to `most` times, and says how often.
-    pub fn take_copies(&mut self, counts: &BTreeMap<usize, u32>, most: u32) -> u32 {
-        let lasts = counts.iter().map(|(&row, count)| self.left[row] / count);
+    pub fn take_copies(&mut self, counts: &[(usize, u32)], most: u32) -> u32 {
+        let lasts = counts.iter().map(|&(row, count)| self.left[row] / count);
         let copies = lasts.fold(most, u32::min);
-        for (&row, count) in counts {
+        for &(row, count) in counts {
             self.left[row] -= count * copies;
         }
         copies

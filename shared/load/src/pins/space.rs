@@ -1,19 +1,19 @@
 //! Searches for the best fill of one pinned space, by tries in ever more varied styles.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kerfline_model::Job;
-use kerfline_model::load::{LoadLayout, LoadPlacement, Loads, SpaceKind};
+use kerfline_model::load::{LoadLayout, Loads, SpaceKind};
 use kerfline_model::plan::Layout;
 use kerfline_search::{Budget, Random, Search};
 
 use super::attempt::{Attempt, FirstRoom, Position, Style};
 use super::hold::Hold;
 use super::offer::{LAST_RANK, OfferedRow, Unloaded};
-use super::tally;
 use super::tuning::*;
 use super::weights::{Weights, within_limits};
 use crate::fill::{Effort, Placement, X, Z};
+use crate::plan::tally;
 use crate::resting::extent;
 use crate::subproblem::true_volume;
 use crate::work;
@@ -84,12 +84,12 @@ impl<'a> PinnedSpace<'a> {
         unloaded: &Unloaded,
         budget: &mut Budget,
     ) -> PinnedSpace<'a> {
-        let pin = |placed: &LoadPlacement| Placement {
-            item: placed.item,
-            low: placed.corner(),
-            size: placed.size(),
-        };
-        let pins = pinned.detail.placements.iter().map(pin).collect();
+        let pins = pinned
+            .detail
+            .placements
+            .iter()
+            .map(Placement::from)
+            .collect();
         let hold = Hold::new(job, &job.stock[pinned.stock].shape, pins, budget);
 
         let rows: Vec<usize> = pinned.items.iter().map(|held| held.item).collect();
@@ -206,7 +206,7 @@ impl<'a> PinnedSpace<'a> {
     }
 
     fn score(&self, units: &[Placement], offer: &[OfferedRow], budget: &mut Budget) -> Score {
-        let added = tally(&units[self.hold.pins..]);
+        let added: BTreeMap<usize, u32> = tally(&units[self.hold.pins..]).into_iter().collect();
         let mut volumes = [0.0; LAST_RANK + 1];
         let mut missing_from_groups = 0;
         for offered in offer {

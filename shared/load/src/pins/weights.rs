@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use kerfline_model::load::{Balance, MOST_IN_ONE_HALF, MOST_OFF_CENTRE, SpaceKind};
 use kerfline_search::{Budget, Random};
 
-use super::hold::{Hold, stop};
+use super::hold::Hold;
 use super::tuning::UNITS_WEIGHED;
 use crate::axles::{Interval, legal_centres};
 use crate::balancing::share_before;
 use crate::fill::{Placement, X, Y};
 use crate::resting::high;
+use crate::subproblem::stop;
 use crate::tuning::ROUNDING;
 use crate::work;
 
@@ -151,7 +152,7 @@ impl<'a> Weights<'a> {
     }
 }
 
-pub fn seeks_balance(hold: &Hold) -> bool {
+fn seeks_balance(hold: &Hold) -> bool {
     match hold.job.rules.balance {
         Balance::Off => false,
         Balance::WhenFree => hold.has_gravity() && hold.space.kind != SpaceKind::Carton,

@@ -7,7 +7,7 @@ use kerfline_model::load::SpaceKind;
 
 use super::StepWriter;
 use crate::fill::{Placement, X, Y, Z};
-use crate::resting::{extent, high};
+use crate::resting::{extent, high, overlap_along};
 use crate::tuning::WIDEST_UNBRACED_GAP;
 
 impl StepWriter<'_> {
@@ -44,7 +44,7 @@ impl StepWriter<'_> {
         let is_held = |unit: &Placement| {
             let holds = |other: &&Placement| {
                 let gap = unit.low[X] - high(other, X);
-                let is_in_line = other.low[Y] < high(unit, Y) && unit.low[Y] < high(other, Y);
+                let is_in_line = overlap_along(unit, other, Y);
                 is_in_line && (Length::ZERO..=WIDEST_UNBRACED_GAP).contains(&gap)
             };
             unit.low[X] - front <= WIDEST_UNBRACED_GAP || near.iter().any(holds)
@@ -63,10 +63,8 @@ impl StepWriter<'_> {
         let top_ahead = ahead.iter().map(|unit| high(unit, Z)).max()?;
 
         let is_held = |unit: &Placement| {
-            let overlaps = |other: &Placement, axis: usize| {
-                other.low[axis] < high(unit, axis) && unit.low[axis] < high(other, axis)
-            };
-            let holds = |other: &&Placement| overlaps(other, Y) && overlaps(other, Z);
+            let holds =
+                |other: &&Placement| overlap_along(unit, other, Y) && overlap_along(unit, other, Z);
             unit.low[Z] < top_ahead && ahead.iter().any(holds)
         };
         let is_upper_front = |unit: &&Placement| unit.low[X] == start && unit.low[Z] > Length::ZERO;

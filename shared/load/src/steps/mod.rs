@@ -8,9 +8,7 @@ mod stages;
 
 use std::collections::BTreeMap;
 
-use kerfline_model::load::{
-    LoadLayout, LoadMode, LoadPlacement, Loads, PackedNumbers, Space, SpaceKind,
-};
+use kerfline_model::load::{LoadLayout, LoadMode, Loads, PackedNumbers, Space, SpaceKind};
 use kerfline_model::plan::Layout;
 use kerfline_model::{Job, Length};
 use names::Numbered;
@@ -54,15 +52,11 @@ pub fn call_by_number(job: &Job<Loads>, layouts: &mut [Layout<LoadLayout>]) {
     }
 
     let numbers = PackedNumbers::new(job, layouts);
-    let unit = |placed: &LoadPlacement| Placement {
-        item: placed.item,
-        low: placed.corner(),
-        size: placed.size(),
-    };
     for (index, layout) in layouts.iter_mut().enumerate() {
         if layout.count == 1 {
             let space = &job.stock[layout.stock].shape;
-            let units: Vec<Placement> = layout.detail.placements.iter().map(unit).collect();
+            let placements = layout.detail.placements.iter();
+            let units: Vec<Placement> = placements.map(Placement::from).collect();
             layout.detail.steps = loading(job, space, &units, &numbers.in_copy(index, 0)).steps;
         }
     }

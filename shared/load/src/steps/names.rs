@@ -8,6 +8,7 @@ use kerfline_model::words::quoted;
 use super::StepWriter;
 use crate::fill::{Placement, X, Y, Z};
 use crate::tuning::{MOST_NAMES_FROM_THE_LEFT, MOST_NAMES_IN_A_STEP};
+use crate::words::listed;
 
 /// A unit, with its number if it is a pallet or carton that the step before filled.
 #[derive(Clone, Copy)]
@@ -108,15 +109,5 @@ impl StepWriter<'_> {
         } else {
             format!("{direction} and {tipped}")
         }
-    }
-}
-
-/// "a, b and c".
-fn listed(mut names: Vec<String>) -> String {
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() {
-        last
-    } else {
-        format!("{} and {last}", names.join(", "))
     }
 }
