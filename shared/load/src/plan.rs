@@ -98,7 +98,6 @@ pub struct BoundedPlan {
 pub struct Score {
     /// The volume left out of each priority, the highest first.
     pub left_out: Vec<f64>,
-
     pub measure: i128,
     cost: i128,
     spaces: i128,
@@ -240,7 +239,6 @@ impl Plan {
 
         let mut score = Score {
             left_out,
-
             measure: 0,
             cost: 0,
             spaces: 0,

@@ -74,7 +74,7 @@ impl BestFill {
         (self.units >= self.most_units && self.is_in_balance) || !beats(self.most_value, self.value)
     }
 
-    /// An empty record with the same bounds, which takes any fill that is worth more than this.
+    /// An empty best fill with the same bounds, which takes any fill that is worth more than this.
     pub fn with_hurdle(&self, value: f64) -> BestFill {
         BestFill {
             grids: Vec::new(),

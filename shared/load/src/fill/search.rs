@@ -33,23 +33,20 @@ pub fn fill(request: &FillRequest, effort: Effort, budget: &mut Budget) -> Fille
             let mut beam = Beam::new(catalogue, rollout_work);
             let refills_begin_at = ends_at - (planned as f64 * PLANNED_REFILLING_SHARE) as u64;
             while goes_on(budget) && !beam.has_settled(instance, best_fill) {
-                let on_better = &mut |_: &BestFill, _: &mut Budget| {};
-                if !beam.can_refill(instance) {
-                    Round::new(&mut beam, instance, best_fill, &search, ends_at, budget)
-                        .run(on_better);
-                } else if budget.spent() < refills_begin_at {
-                    Round::new(
-                        &mut beam,
-                        instance,
-                        best_fill,
-                        &search,
-                        refills_begin_at,
-                        budget,
-                    )
-                    .run(on_better);
+                let can_refill = beam.can_refill(instance);
+                let is_before_refills = can_refill && budget.spent() < refills_begin_at;
+                let until = if is_before_refills {
+                    refills_begin_at
                 } else {
-                    Round::new(&mut beam, instance, best_fill, &search, ends_at, budget)
-                        .refill(on_better);
+                    ends_at
+                };
+
+                let round = Round::new(&mut beam, instance, best_fill, &search, until, budget);
+                let on_better = &mut |_: &BestFill, _: &mut Budget| {};
+                if can_refill && !is_before_refills {
+                    round.refill(on_better);
+                } else {
+                    round.run(on_better);
                 }
             }
         }

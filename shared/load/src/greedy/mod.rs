@@ -185,15 +185,7 @@ impl<'a> Greedy<'a> {
         candidates.sort_by(|a, b| b.most_merit.total_cmp(&a.most_merit));
 
         let mut best: Option<(f64, Arc<Pattern>)> = None;
-        for (
-            tried,
-            Candidate {
-                stock,
-                offer,
-                most_merit,
-            },
-        ) in candidates.into_iter().enumerate()
-        {
+        for (tried, candidate) in candidates.into_iter().enumerate() {
             let most_tries = if self.effort.is_hurried(budget) {
                 1
             } else if self.effort.is_greedy() {
@@ -202,13 +194,13 @@ impl<'a> Greedy<'a> {
                 MOST_STOCK_TYPES_TRIED
             };
             if best.as_ref().is_some_and(|(merit, _)| {
-                tried >= most_tries || most_merit <= merit * (1.0 + ROUNDING)
+                tried >= most_tries || candidate.most_merit <= merit * (1.0 + ROUNDING)
             }) {
                 break;
             }
 
-            let pattern = self.packer(stock).pack(&offer, budget);
-            let merit = merit(stock, pattern.sum(|item| self.values[item]));
+            let pattern = self.packer(candidate.stock).pack(&candidate.offer, budget);
+            let merit = merit(candidate.stock, pattern.sum(|item| self.values[item]));
             if !pattern.units.is_empty() && best.as_ref().is_none_or(|(best, _)| merit > *best) {
                 best = Some((merit, pattern));
             }

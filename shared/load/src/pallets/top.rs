@@ -61,8 +61,8 @@ impl Builder<'_> {
     /// so that they make a level to build on.
     fn sort_for_top(&mut self, stack: &mut Stack, lots: &mut [Lot]) {
         let items = &self.subproblem.items;
-        let is_by_weight = self.random.chance(0.6);
-        let finishes_products = self.random.chance(0.7);
+        let is_by_weight = self.random.chance(BY_WEIGHT_CHANCE);
+        let finishes_products = self.random.chance(FINISHING_CHANCE);
         stack.tally.lots += lots.len();
         stack.tally.pairs += lots.len() * stack.units.len() / 3;
         lots.sort_by_cached_key(|lot| {

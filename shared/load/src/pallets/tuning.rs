@@ -45,6 +45,10 @@ pub const MOST_LEVELS: usize = 12;
 pub const FEWEST_LOOSE_LEVELS: usize = 2;
 /// An order with less of its volume than this in products that fill a layer has no such limit.
 pub const LEAST_LAYERED_SHARE: f64 = 0.5;
+/// How often the heaviest units go on first, rather than the largest.
+pub const BY_WEIGHT_CHANCE: f64 = 0.6;
+/// How often products that are on the pallet already go on before the others.
+pub const FINISHING_CHANCE: f64 = 0.7;
 
 // Building one pallet.
 pub const MOST_LOTS_OFFERED: usize = 32;

@@ -71,13 +71,9 @@ impl<'a> Yard<'a> {
         budget.count(work::SCANNED_ITEM, self.most_pallets.len());
         let mut plan = self.fixed.clone();
         let mut pallets: Vec<&Pallet> = self.pallets.iter().collect();
+        let is_mixed = |pallet: &Pallet| pallet.pattern.counts.len() > 1;
         pallets.sort_by(|a, b| {
-            let by_products = a
-                .pattern
-                .counts
-                .len()
-                .min(2)
-                .cmp(&b.pattern.counts.len().min(2));
+            let by_products = is_mixed(a).cmp(&is_mixed(b));
             by_products.then(b.fullness.total_cmp(&a.fullness))
         });
         let all_go_in = pallets

@@ -2,7 +2,7 @@
 
 use kerfline_model::load::{Loads, Space, SpaceKind};
 use kerfline_model::{Job, Length};
-use kerfline_search::{Budget, Search};
+use kerfline_search::{Budget, Unattended};
 
 use crate::fill::{Placement, X, Y, Z};
 use crate::resting::{depths, high};
@@ -36,7 +36,7 @@ fn layers(from_the_ground: Vec<Placement>) -> Vec<Vec<Placement>> {
 /// A wall ends before the first unit that is behind one of its own. It is built from the floor up, and from the left.
 fn walls(job: &Job<Loads>, from_the_ground: Vec<Placement>) -> Vec<Vec<Placement>> {
     // The search is over, so this work is charged to nobody.
-    let mut budget = Budget::new(0.0, Search::unattended(0.0).listener);
+    let mut budget = Budget::new(0.0, &Unattended);
     let depths = depths(&from_the_ground, &mut budget);
 
     let span = |(unit, depth): (Placement, Length)| {

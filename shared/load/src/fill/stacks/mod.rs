@@ -38,7 +38,7 @@ pub struct Stacks {
     contacts: Vec<(usize, f64)>,
 }
 
-/// Lists that are reused, and the best fill from which a trial is undone.
+/// Lists that are reused, and the spare weights from which a trial is undone.
 #[derive(Default)]
 pub struct StackBuffers {
     supports: Vec<StackedGrid>,
