@@ -55,6 +55,11 @@ impl Pattern {
             .sum()
     }
 
+    pub fn has_drums(&self, subproblem: &Subproblem) -> bool {
+        let is_round = |&(item, _): &(usize, u32)| subproblem.items[item].cargo.is_round();
+        self.counts.iter().any(is_round)
+    }
+
     pub fn volume(&self, subproblem: &Subproblem) -> f64 {
         self.sum(|item| subproblem.items[item].volume)
     }
@@ -93,7 +98,6 @@ pub struct BoundedPlan {
 pub struct Score {
     /// The volume left out of each priority, the highest first.
     pub left_out: Vec<f64>,
-
     pub measure: i128,
     cost: i128,
     spaces: i128,
@@ -235,7 +239,6 @@ impl Plan {
 
         let mut score = Score {
             left_out,
-
             measure: 0,
             cost: 0,
             spaces: 0,

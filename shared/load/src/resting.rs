@@ -7,12 +7,17 @@ use kerfline_model::Length;
 use kerfline_model::load::{Space, SpaceKind};
 use kerfline_search::Budget;
 
-use crate::fill::Placement;
-use crate::subproblem::{Subproblem, X, Y, Z};
+use crate::fill::{Placement, X, Y, Z};
+use crate::subproblem::Subproblem;
 use crate::work;
 
 pub fn high(unit: &Placement, axis: usize) -> Length {
     unit.low[axis] + unit.size[axis]
+}
+
+/// Whether two units share some of an axis. Touching is not enough.
+pub fn overlap_along(one: &Placement, other: &Placement, axis: usize) -> bool {
+    one.low[axis] < high(other, axis) && other.low[axis] < high(one, axis)
 }
 
 /// The lowest and highest place that any unit reaches.
@@ -69,9 +74,7 @@ fn supports(units: &[Placement], budget: &mut Budget) -> Vec<Vec<usize>> {
             return vec![only];
         }
 
-        let meets = |other: &Placement, axis| {
-            other.low[axis] < high(unit, axis) && unit.low[axis] < high(other, axis)
-        };
+        let meets = |other: &Placement, axis| overlap_along(unit, other, axis);
         near.iter()
             .copied()
             .filter(|&other| meets(&units[other], X) && meets(&units[other], Y))

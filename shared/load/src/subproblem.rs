@@ -8,7 +8,6 @@ use std::sync::Arc;
 use kerfline_model::load::{Cargo, LoadRules};
 use kerfline_model::{Length, Unit};
 
-pub(crate) use crate::fill::{X, Y, Z};
 use crate::keep_apart::{Rivalry, rivalries};
 use crate::stock::StockType;
 use crate::tuning::LEAST_SHARE_OF_A_JOB;
@@ -60,6 +59,11 @@ pub fn volume(size: [Length; 3]) -> f64 {
 pub fn true_volume(cargo: &Cargo) -> f64 {
     let share = if cargo.is_round() { FRAC_PI_4 } else { 1.0 };
     share * volume(cargo.size)
+}
+
+/// Cargo without a stop comes off last.
+pub fn stop(cargo: &Cargo) -> u32 {
+    cargo.stop.unwrap_or(u32::MAX)
 }
 
 impl<'a> Subproblem<'a> {
@@ -178,8 +182,7 @@ impl Item {
         self.cargo.weight.value()
     }
 
-    /// Cargo without a stop comes off last.
     pub fn stop(&self) -> u32 {
-        self.cargo.stop.unwrap_or(u32::MAX)
+        stop(&self.cargo)
     }
 }
