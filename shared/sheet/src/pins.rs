@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use kerfline_model::plan::{Layout, Outcome, Stopped};
 use kerfline_model::sheet::{SheetLayout, Sheets};
 use kerfline_model::{Figure, Job};
+use kerfline_search::pins::count_whole_row;
 
 use crate::writing::sawn_in_place;
 
@@ -45,11 +46,14 @@ pub fn join(job: &Job<Sheets>, mut outcome: Outcome<SheetLayout>) -> Outcome<She
         outcome.layouts.extend(copies(job, pinned, additions));
     }
     outcome.layouts.extend(others);
+    for left in &mut outcome.unplaced {
+        count_whole_row(job, left);
+    }
 
     let measure = outcome.objective.measure;
     let is_optimal = outcome.objective.optimal || had_nothing_to_plan;
-    let bound = Figure(outcome.objective.bound.0 + job.value_of(&job.pinned, measure).0);
-    outcome.objective = job.objective_of(&outcome.layouts, measure, Figure::without_noise(bound.0));
+    let bound = outcome.objective.bound.0 + job.value_of(&job.pinned, measure).0;
+    outcome.objective = job.objective_of(&outcome.layouts, measure, Figure::without_noise(bound));
     outcome.objective.optimal = is_optimal;
     if is_optimal {
         outcome.objective.bound = outcome.objective.value;

@@ -49,7 +49,7 @@ pub fn take_fix<K: Kind>(job: &Job<K>, left: &mut Unplaced, others: &[Unplaced])
     }
 }
 
-/// A search that is given 5 of a row's 8 pieces says "2 of 5 left out".
+/// A search that is given 5 of a row's 8 pieces says "2 of 5 left out". This makes that "2 of 8".
 pub fn count_whole_row<K: Kind>(job: &Job<K>, left: &mut Unplaced) {
     if let Some(cause) = cause_of_shortage(left) {
         left.message = left_out_message(job, left.item, left.quantity, cause);

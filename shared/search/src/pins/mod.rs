@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 use kerfline_model::plan::{Layout, Outcome, PINNED};
 use kerfline_model::{Figure, Job, Kind, Length, Material, Pointer, Stock};
+pub use left_out::count_whole_row;
 pub use listeners::Beside;
 use listeners::Silent;
 
@@ -193,7 +194,7 @@ fn conclude_with<K: Kind>(
     bound: Option<Bound<K>>,
 ) -> Outcome<K::Detail> {
     for left in &mut outcome.unplaced {
-        left_out::count_whole_row(job, left);
+        count_whole_row(job, left);
     }
 
     objective::judge(job, &mut outcome, bound, |unpinned| {

@@ -239,6 +239,18 @@ fn the_rest_is_planned_round_a_pin_in_the_middle() {
 }
 
 #[test]
+fn a_shortage_counts_the_pinned_pieces_of_its_row() {
+    let two_sheets = with(sheet(2440, 1220), json!({"qty": 2}));
+    let pinned = json!([{"stock": 0, "placements": [{"item": 0, "x": 0, "y": 0}]}]);
+    let options = json!({"sheets": [two_sheets], "pinned": pinned});
+    let request = on_boards(&[part(2000, 1220, 4)], options);
+
+    let left = &plan(&request).1.unplaced[0];
+    assert!(left.message.contains("2 of 4 left out"), "{left:?}");
+    assert_fix_works(&request, left);
+}
+
+#[test]
 fn a_pin_within_a_kerf_of_the_edge_is_cut_turned_round() {
     let pinned = json!([{"stock": 0, "placements": [{"item": 0, "x": 2, "y": 0}]}]);
     let outcome = plan(&on_boards(&[part(600, 400, 1)], json!({"pinned": pinned}))).1;
