@@ -31,7 +31,7 @@ pub fn forget_rooms<K: Kind>(
 }
 
 /// Takes the fix from another plan. If that one places the row, it has left out a rival for the same stock.
-pub fn take_fix<K: Kind>(job: &Job<K>, left: &mut Unplaced, others: &[Unplaced]) {
+fn take_fix<K: Kind>(job: &Job<K>, left: &mut Unplaced, others: &[Unplaced]) {
     let material = |entry: &Unplaced| &job.parts[entry.item].material;
     let likeness = |other: &&Unplaced| {
         let is_same_row = other.item == left.item;

@@ -154,29 +154,7 @@ fn layout_of_copy<'a, D>(layouts: &[&'a Layout<D>], copy: u32) -> Option<(&'a La
     })
 }
 
-/// Gives a plan the objective and the fixes of the whole job. Its first `filled` layouts are the pinned ones.
-pub fn finish<K: Kind>(
-    job: &Job<K>,
-    mut outcome: Outcome<K::Detail>,
-    filled: usize,
-    search: &Search,
-    solve: Solve<K>,
-) -> Outcome<K::Detail> {
-    if !outcome.unplaced.is_empty() {
-        let beside = glance(&job.without(&outcome.layouts[..filled]), search, solve);
-        if beside.unplaced.is_empty() {
-            outcome.layouts.truncate(filled);
-            outcome.layouts.extend(beside.layouts);
-            outcome.unplaced.clear();
-        }
-        for left in &mut outcome.unplaced {
-            left_out::take_fix(job, left, &beside.unplaced);
-        }
-    }
-    conclude(job, outcome, search, solve)
-}
-
-/// The same for a plan whose fixes already suit the request.
+/// Gives a plan the objective and the messages of the whole job. Its fixes must already suit the request.
 pub fn conclude<K: Kind>(
     job: &Job<K>,
     outcome: Outcome<K::Detail>,
