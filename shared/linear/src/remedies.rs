@@ -28,24 +28,13 @@ pub fn fix(job: &Job<Linear>, part_row: usize, misfits: &[Misfit], budget: &mut 
     let row = lessen_trims(&mut amendment, part_row)
         .unwrap_or_else(|| offer_longer_stock(&mut amendment, part_row));
 
-    // A new row needs at most a bar for each piece that has no other.
-    let sure_count = if row == job.stock.len() {
-        let added = &amendment.job.stock[row];
-        let parts = misfits
-            .iter()
-            .map(|misfit| &amendment.job.parts[misfit.row]);
-        parts
-            .filter(|part| {
-                added.material.serves(&part.material) && part.shape.length <= added.shape.length
-            })
-            .map(|part| part.quantity)
-            .sum()
-    } else {
-        u32::MAX
-    };
-    amendment.ensure_enough_or(sure_count, row, budget, |job, budget| {
-        shortage::lacking_after(job, part_row, budget, greedy::first_fit_plan)
-    });
+    amendment.ensure_enough(
+        row,
+        misfits,
+        |bar, part| part.length <= bar.length,
+        budget,
+        |job, budget| shortage::lacking_after(job, part_row, budget, greedy::first_fit_plan),
+    );
     amendment.into_fix()
 }
 

@@ -54,25 +54,13 @@ pub fn fix(
         .unwrap_or_else(|| offer_larger_stock(&mut amendment, part_row));
     fence::widen_rip(&mut amendment, part_row, row);
 
-    // A new row needs at most a sheet for each piece that has no other.
-    let sure_count = if row == job.stock.len() {
-        let added = &amendment.job.stock[row];
-        let parts = misfits
-            .iter()
-            .map(|misfit| &amendment.job.parts[misfit.row]);
-        parts
-            .filter(|part| {
-                added.material.serves(&part.material)
-                    && is_large_enough(&added.shape, part.shape.size)
-            })
-            .map(|part| part.quantity)
-            .sum()
-    } else {
-        u32::MAX
-    };
-    amendment.ensure_enough_or(sure_count, row, budget, |job, budget| {
-        shortage::lacking_at_first(job, part_row, budget)
-    });
+    amendment.ensure_enough(
+        row,
+        misfits,
+        |board, part| is_large_enough(board, part.size),
+        budget,
+        |job, budget| shortage::lacking_at_first(job, part_row, budget),
+    );
     amendment.into_fix()
 }
 

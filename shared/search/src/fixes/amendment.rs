@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::materials::{in_material, meant_material};
 use super::{ample_extra_stock, least_extra_stock_within, stock_name};
-use crate::Budget;
+use crate::{Budget, Misfit};
 
 /// Once they have begun, the trials for a new row's count go on for so many: a guess, a correction and its proof.
 const FEWEST_NEW_ROW_TRIALS: usize = 3;
@@ -181,22 +181,14 @@ impl<K: Kind> Amendment<K> {
         self.job.parts[row].material = adopted;
     }
 
-    /// For a part that now fits stock `row`, which may run out: raises counts until `lacking` finds no lack. When the
-    /// budget is spent, gives that row so many that it can't.
+    /// For one of the `misfits` that now fits stock `row`, which may run out: raises counts until `lacking` finds no
+    /// lack. When the budget is spent, gives that row so many that it can't run out. `may_hold` says whether stock is
+    /// large enough for a part.
     pub fn ensure_enough(
         &mut self,
         row: usize,
-        budget: &mut Budget,
-        lacking: impl FnMut(&Job<K>, &mut Budget) -> Option<Vec<u32>>,
-    ) {
-        self.ensure_enough_or(u32::MAX, row, budget, lacking);
-    }
-
-    /// The same, for a caller who knows that a count of `sure_count` is enough.
-    pub fn ensure_enough_or(
-        &mut self,
-        sure_count: u32,
-        row: usize,
+        misfits: &[Misfit],
+        may_hold: impl Fn(&K::StockShape, &K::PartShape) -> bool,
         budget: &mut Budget,
         lacking: impl FnMut(&Job<K>, &mut Budget) -> Option<Vec<u32>>,
     ) {
@@ -204,8 +196,19 @@ impl<K: Kind> Amendment<K> {
         if ample[row] == 0 {
             return;
         }
-        let given = self.job.stock[row].available.unwrap_or(0);
-        ample[row] = ample[row].min(sure_count.saturating_sub(given));
+
+        // A new row needs at most one piece of stock for each piece that has no other.
+        if self.added_row(row).is_some() {
+            let stock = &self.job.stock[row];
+            let pieces: u32 = misfits
+                .iter()
+                .map(|misfit| &self.job.parts[misfit.row])
+                .filter(|part| stock.material.serves(&part.material))
+                .filter(|part| may_hold(&stock.shape, &part.shape))
+                .map(|part| part.quantity)
+                .sum();
+            ample[row] = ample[row].min(pieces.saturating_sub(stock.available.unwrap_or(0)));
+        }
 
         let fewest_trials = if self.added_row(row).is_some() && !budget.is_spent() {
             FEWEST_NEW_ROW_TRIALS
