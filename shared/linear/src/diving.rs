@@ -4,7 +4,6 @@ use kerfline_search::patterns::{
     Bound, Demand, DiveStyle, Goal, Options, PatternSearch, Supply, Uses,
 };
 use kerfline_search::{Budget, Random};
-use num_integer::Integer;
 
 use crate::plan::{Pattern, Plan, Run};
 use crate::pricing::BarPricer;
@@ -129,12 +128,7 @@ impl<'a> Diver<'a> {
             .iter()
             .flat_map(|plan| self.items.iter().map(|&item| plan.items_left[item]))
             .collect();
-        let step = self
-            .subproblem
-            .stock
-            .iter()
-            .fold(0, |step, stock| self.subproblem.price(stock).gcd(&step))
-            .max(1);
+        let step = self.subproblem.price_step();
 
         let cost = to_beat.map_or(f64::INFINITY, |to_beat| {
             self.cost_of(to_beat) - self.cost_of(&self.base) - step as f64

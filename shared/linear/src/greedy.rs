@@ -85,12 +85,17 @@ fn candidates(subproblem: &Subproblem, stock_left: &[u32], item: &Item) -> Vec<u
         .filter(|&index| stock_left[index] > 0 && stock[index].holds(item))
         .partition(|&index| stock[index].use_first);
     let usable = if rack.is_empty() { new } else { rack };
-    if usable.len() <= FEW_STOCK_TYPES {
-        return usable;
+    evenly_spaced(usable, FEW_STOCK_TYPES)
+}
+
+/// At most `most` of these stock types: the first, the last, and others at even steps between them.
+pub fn evenly_spaced(stock: Vec<usize>, most: usize) -> Vec<usize> {
+    if stock.len() <= most {
+        return stock;
     }
 
-    (0..FEW_STOCK_TYPES)
-        .map(|step| usable[step * (usable.len() - 1) / (FEW_STOCK_TYPES - 1)])
+    (0..most)
+        .map(|step| stock[step * (stock.len() - 1) / (most - 1)])
         .collect()
 }
 

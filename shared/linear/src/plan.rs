@@ -166,10 +166,7 @@ impl Plan {
 
     /// The objective that the report gives.
     pub fn price(&self, subproblem: &Subproblem) -> i128 {
-        let price = |batch: &Batch| {
-            i128::from(subproblem.price(&subproblem.stock[batch.pattern.stock]))
-                * i128::from(batch.count)
-        };
+        let price = |batch: &Batch| subproblem.price_of_bars(batch.pattern.stock, batch.count);
         self.batches.iter().map(price).sum()
     }
 

@@ -6,7 +6,7 @@ use kerfline_search::Budget;
 
 use crate::plan::Plan;
 use crate::split::{AnySubproblem, split};
-use crate::subproblem::{Subproblem, UNLIMITED};
+use crate::subproblem::Subproblem;
 use crate::{greedy, mitres, work};
 
 /// The limited stock rows that are some item's best: unlimited if any is, then new, then the longest.
@@ -40,14 +40,7 @@ pub fn lacking(
         ..Plan::empty(subproblem)
     };
     for from_rack in [false, true] {
-        let count = |use_first: bool| {
-            if use_first == from_rack { UNLIMITED } else { 0 }
-        };
-        rest.stock_left = subproblem
-            .stock
-            .iter()
-            .map(|stock| count(stock.use_first))
-            .collect();
+        rest.stock_left = subproblem.unlimited_stock(from_rack);
         rest = greedy::complete(subproblem, rest, 0, budget);
     }
 

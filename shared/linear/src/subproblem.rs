@@ -6,6 +6,7 @@
 //! holds.
 
 use kerfline_model::linear::LinearTarget;
+use num_integer::Integer;
 
 use crate::score::{StockUse, Totals};
 use crate::stretches::Stretch;
@@ -65,6 +66,16 @@ impl StockType {
         self.serves(item.material) && item.weight <= self.longest_fit()
     }
 
+    /// The remainder if it is too short to keep, or else 0.
+    #[inline]
+    pub fn scrap_in(&self, remainder: i64) -> i64 {
+        if remainder < self.minimum_drop {
+            remainder
+        } else {
+            0
+        }
+    }
+
     pub fn limit(&self) -> Option<u32> {
         (self.available != UNLIMITED).then_some(self.available)
     }
@@ -91,12 +102,7 @@ impl Subproblem {
 
     /// The same remainder if it is too short to keep, or else 0.
     pub fn scrap(&self, stock: &StockType, stretch: &Stretch, room: i64) -> i64 {
-        let remainder = self.remainder(stretch, room);
-        if remainder < stock.minimum_drop {
-            remainder
-        } else {
-            0
-        }
+        stock.scrap_in(self.remainder(stretch, room))
     }
 
     /// What one bar that holds this much length of parts adds to a plan's totals.
@@ -160,6 +166,28 @@ impl Subproblem {
             LinearTarget::Waste | LinearTarget::Drop => stock.length,
             LinearTarget::Cost => stock.cost,
         }
+    }
+
+    pub fn price_of_bars(&self, stock: usize, count: u32) -> i128 {
+        i128::from(self.price(&self.stock[stock])) * i128::from(count)
+    }
+
+    /// The prices of any two plans differ by a multiple of this.
+    pub fn price_step(&self) -> i64 {
+        let prices = self.stock.iter().map(|stock| self.price(stock));
+        prices.fold(0, |step, price| price.gcd(&step)).max(1)
+    }
+
+    /// A count for each stock type: no limit on the rack's and none of the new stock, or the reverse.
+    pub fn unlimited_stock(&self, from_rack: bool) -> Vec<u32> {
+        let count = |stock: &StockType| {
+            if stock.use_first == from_rack {
+                UNLIMITED
+            } else {
+                0
+            }
+        };
+        self.stock.iter().map(count).collect()
     }
 
     /// Whether a lower price means a whole bar less.

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use kerfline_search::patterns::{Bound, Demand, DiveStyle, Goal, Options, PatternSearch, Supply};
 use kerfline_search::{Budget, Random};
-use num_integer::Integer;
 
 use super::plan::{Pattern, Plan};
 use super::pricing::ChainPricer;
@@ -174,9 +173,11 @@ impl<'a> Diver<'a> {
         budget: &mut Budget,
     ) -> Plan {
         let mitred = self.mitred;
-        let prices = mitred.base.stock.iter().map(|it| mitred.base.price(it));
-        let least_gain = prices.fold(0, |step, price| price.gcd(&step)).max(1);
-        let gain = if may_tie { 0.0 } else { least_gain as f64 };
+        let gain = if may_tie {
+            0.0
+        } else {
+            mitred.base.price_step() as f64
+        };
         let left_out: Vec<u32> = self
             .items
             .iter()

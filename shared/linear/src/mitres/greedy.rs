@@ -8,8 +8,7 @@ use super::span::Span;
 use super::subproblem::{Mitred, joint_length};
 use super::tuning::{ITEMS_COMPARED, JOINT_COST, STOCK_COMPARED};
 use super::work;
-use crate::greedy::FillCost;
-use crate::subproblem::UNLIMITED;
+use crate::greedy::{FillCost, evenly_spaced};
 
 /// How every search begins. It depends on neither the seconds nor the seed, so a fix that it passes will work.
 pub fn first_plan(mitred: &Mitred, budget: &mut Budget) -> Plan {
@@ -25,8 +24,7 @@ pub fn lacking(mitred: &Mitred, plan: &Plan, stock_rows: usize, budget: &mut Bud
         ..Plan::empty(mitred)
     };
     for from_rack in [false, true] {
-        let is_offered = stock.iter().map(|stock| stock.use_first == from_rack);
-        rest.stock_left = is_offered.map(|it| UNLIMITED * u32::from(it)).collect();
+        rest.stock_left = mitred.base.unlimited_stock(from_rack);
         rest = complete(mitred, rest, budget);
     }
 
@@ -76,13 +74,7 @@ fn candidates(mitred: &Mitred, offered: &[usize], item: usize, budget: &mut Budg
     budget.count(work::STOCK_TRIED, offered.len());
     let mut usable = offered.to_vec();
     usable.retain(|&stock| mitred.holds(stock, item));
-    if usable.len() <= STOCK_COMPARED {
-        return usable;
-    }
-
-    (0..STOCK_COMPARED)
-        .map(|step| usable[step * (usable.len() - 1) / (STOCK_COMPARED - 1)])
-        .collect()
+    evenly_spaced(usable, STOCK_COMPARED)
 }
 
 fn cheapest(mitred: &Mitred, patterns: impl Iterator<Item = Pattern>) -> Option<Pattern> {

@@ -177,10 +177,7 @@ impl Plan {
 
     /// The objective that the report gives.
     pub(super) fn price(&self, mitred: &Mitred) -> i128 {
-        let base = &mitred.base;
-        let price = |batch: &Batch| {
-            i128::from(base.price(&base.stock[batch.pattern.stock])) * i128::from(batch.count)
-        };
+        let price = |batch: &Batch| mitred.base.price_of_bars(batch.pattern.stock, batch.count);
         self.batches.iter().map(price).sum()
     }
 

@@ -60,7 +60,7 @@ fn keep_if_no_worse(
     mitred: &Mitred,
     plan: &mut Plan,
     chosen: &[usize],
-    batches: Vec<Batch>,
+    mut batches: Vec<Batch>,
     budget: &mut Budget,
 ) {
     let promise = |bars: &mut dyn Iterator<Item = &Batch>| {
@@ -75,7 +75,6 @@ fn keep_if_no_worse(
         return;
     }
 
-    let mut batches = batches;
     for batch in &mut batches {
         let mut tighter = batch.pattern.clone();
         tighter.tighten(mitred, budget);
@@ -281,17 +280,9 @@ impl Recut<'_> {
             let [span] = &mitred.spans[index][..] else {
                 return None;
             };
-            let scrap =
-                || Some(mitred.remainder(span, chain)).filter(|&it| it < stock.minimum_drop);
             let holds = stock.serves(material) && size <= span.reach() && mitred.fits(span, chain);
-            holds.then(|| {
-                (
-                    mitred
-                        .base
-                        .totals_of_bar(stock, size, || scrap().unwrap_or(0)),
-                    index,
-                )
-            })
+            let scrap = || stock.scrap_in(mitred.remainder(span, chain));
+            holds.then(|| (mitred.base.totals_of_bar(stock, size, scrap), index))
         };
 
         budget.count(work::PLACE, (spare.len() + 1) * (chain.len() + 2) / 2);

@@ -213,10 +213,7 @@ impl<'a> ChainSearch<'a> {
     }
 
     fn loss(&self, stock: usize, remainder: i64) -> f64 {
-        if remainder < self.pricer.mitred.base.stock[stock].minimum_drop {
-            self.pricer.scrap_cost_on(stock) * remainder as f64
-        } else {
-            0.0
-        }
+        let scrap = self.pricer.mitred.base.stock[stock].scrap_in(remainder);
+        self.pricer.scrap_cost_on(stock) * scrap as f64
     }
 }
