@@ -76,7 +76,7 @@ impl<'a> Annealer<'a> {
             dust,
             moves: 0,
             since_shake: Record::NONE,
-            longest_stall: (LONGEST_STALL).min(pieces.pow(2) * STALL_PER_PIECE_PAIR),
+            longest_stall: LONGEST_STALL.min(pieces.pow(2) * STALL_PER_PIECE_PAIR),
             nearest: start.clone(),
             least_out: i64::MAX,
             lately_out: f64::INFINITY,

@@ -77,8 +77,7 @@ pub fn least_price(subproblem: &Subproblem, budget: &mut Budget) -> Bound {
     }
 
     let steps = COVER_STEPS / needs.len();
-    let has_cheaper_stock = subproblem.target == SheetTarget::Cost
-        || subproblem.new_stock.len() < subproblem.stock.len();
+    let has_cheaper_stock = subproblem.target == SheetTarget::Cost || subproblem.has_rack();
     let least_for = |(items, &need): (&[Item], &f64)| {
         let by_area = price_of_area(subproblem, need, steps);
         if has_cheaper_stock {

@@ -26,12 +26,11 @@ pub enum Verdict {
 
 /// Whether the search knows all the rules of this subproblem.
 pub fn applies_to(subproblem: &Subproblem) -> bool {
-    let has_rack = subproblem.new_stock.len() < subproblem.stock.len();
     let is_plain = subproblem
         .items
         .iter()
         .all(|item| item.material == 0 && item.shape.run.is_none());
-    is_plain && !has_rack && Counter::new(subproblem).is_some()
+    is_plain && !subproblem.has_rack() && Counter::new(subproblem).is_some()
 }
 
 /// The area that a mix has to spare, in mean pieces.

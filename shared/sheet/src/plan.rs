@@ -6,6 +6,7 @@ use kerfline_search::PlanFigures;
 
 use crate::shapes::{Size, area, turn};
 use crate::subproblem::Subproblem;
+use crate::tuning::MOST_PIECES_AT_ONCE;
 
 /// Where one piece lies on a sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -149,6 +150,22 @@ impl Plan {
 
     pub fn is_complete(&self) -> bool {
         self.items_left.iter().all(|&left| left == 0)
+    }
+
+    /// The item of each piece that is not placed.
+    pub fn loose_pieces(&self) -> Vec<usize> {
+        let pieces = |(item, &left): (usize, &u32)| std::iter::repeat_n(item, left as usize);
+        self.items_left
+            .iter()
+            .enumerate()
+            .flat_map(pieces)
+            .collect()
+    }
+
+    /// Whether a sheet has so many pieces that a move among its free rectangles would take too long.
+    pub fn has_crowded_sheet(&self) -> bool {
+        let is_crowded = |batch: &Batch| batch.pattern.placements.len() > MOST_PIECES_AT_ONCE;
+        self.batches.iter().any(is_crowded)
     }
 
     /// Cuts `pattern` as often as all its pieces are needed, up to `most` times, and says how often that was.

@@ -80,7 +80,7 @@ impl<'a> Mover<'a> {
         forest.tally.scores += subproblem.items.len();
 
         let penalties = areas(subproblem);
-        let has_rack = subproblem.stock.iter().any(|stock| stock.use_first);
+        let has_rack = subproblem.has_rack();
         Mover {
             forest,
             stock_limit: StockLimit::ANY,

@@ -57,13 +57,7 @@ pub fn save_sheet(
     let mut rect_tests = 0;
     let sheet = |pattern: &Pattern| RoutedSheet::new(subproblem, pattern.clone(), &mut rect_tests);
     let kept: Vec<RoutedSheet> = rest.patterns().map(sheet).collect();
-    let pieces = |(item, &left): (usize, &u32)| std::iter::repeat_n(item, left as usize);
-    let mut kept_loose: Vec<usize> = rest
-        .items_left
-        .iter()
-        .enumerate()
-        .flat_map(pieces)
-        .collect();
+    let mut kept_loose = rest.loose_pieces();
 
     let mut router = Router {
         subproblem,

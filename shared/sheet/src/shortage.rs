@@ -18,10 +18,10 @@ pub fn surest_stock_rows(subproblem: &Subproblem) -> Vec<usize> {
             .iter()
             .filter(|&&stock| subproblem.pinned_layout(stock).is_none());
         let holders = holders.map(|&stock| &subproblem.stock[stock]);
-        holders.max_by_key(|stock| (stock.available == UNLIMITED, !stock.use_first, stock.weight))
+        holders.max_by_key(|stock| (stock.limit().is_none(), !stock.use_first, stock.weight))
     });
     best_holders
-        .filter(|stock| stock.available < UNLIMITED)
+        .filter(|stock| stock.limit().is_some())
         .map(|stock| stock.row)
         .collect()
 }

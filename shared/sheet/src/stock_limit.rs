@@ -28,6 +28,14 @@ impl StockLimit {
         new_area: i128::MAX,
     };
 
+    /// No more new stock than a plan with these totals takes.
+    pub fn of(totals: &Totals) -> StockLimit {
+        StockLimit {
+            measure: totals.measure,
+            new_area: totals.new_area,
+        }
+    }
+
     /// The limit that a better plan must keep to, unless there can't be one. `bound` is the least measure.
     pub fn to_beat(totals: &Totals, aim: Aim, bound: i128) -> Option<StockLimit> {
         match aim {

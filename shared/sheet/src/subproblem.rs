@@ -47,6 +47,11 @@ pub struct StockType {
 }
 
 impl StockType {
+    /// Its count, unless it never runs out.
+    pub fn limit(&self) -> Option<u32> {
+        (self.available < UNLIMITED).then_some(self.available)
+    }
+
     pub fn rip_axis(&self) -> usize {
         rip_axis(self.size, self.grain)
     }
@@ -129,6 +134,21 @@ impl Subproblem {
         self.largest_sheet_area < FEW_PIECES_ON_A_SHEET * self.mean_area
     }
 
+    /// Whether any of its stock is on the rack.
+    pub fn has_rack(&self) -> bool {
+        self.new_stock.len() < self.stock.len()
+    }
+
+    /// Whether a plan could take less area of new stock at the same objective.
+    pub fn can_save_area(&self) -> bool {
+        let areas = || {
+            self.new_stock
+                .iter()
+                .map(|&stock| self.stock[stock].gross_area)
+        };
+        self.target != SheetTarget::Waste && areas().min() != areas().max()
+    }
+
     /// The part rows that it places.
     pub fn rows(&self) -> impl Iterator<Item = usize> {
         self.items
@@ -172,12 +192,11 @@ impl Subproblem {
 
     /// The stock as the pattern program sees it.
     pub fn supplies(&self) -> Vec<Supply> {
-        let limit = |stock: &StockType| Some(stock.available).filter(|&count| count < UNLIMITED);
         self.stock
             .iter()
             .map(|stock| Supply {
                 cost: stock.price,
-                available: limit(stock),
+                available: stock.limit(),
             })
             .collect()
     }

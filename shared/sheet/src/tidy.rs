@@ -26,10 +26,7 @@ pub fn tidy(
 ) -> (FinalScore, Plan) {
     let mut mover = Mover::new(subproblem, &ripped(subproblem, &start), Worth::AS_LEFTOVER);
     let totals = start.totals(subproblem);
-    mover.stock_limit = StockLimit {
-        measure: totals.measure,
-        new_area: totals.new_area,
-    };
+    mover.stock_limit = StockLimit::of(&totals);
 
     let mut fences = Vec::new();
     let most_out = mover.penalties_out();

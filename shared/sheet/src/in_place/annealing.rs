@@ -131,10 +131,7 @@ pub fn gather_leftover(
 ) -> ((Totals, i128), Plan) {
     let totals = start.totals(whole);
     let mut refitter = Refitter::new(whole, obstacles, &start);
-    refitter.limit = StockLimit {
-        measure: totals.measure,
-        new_area: totals.new_area,
-    };
+    refitter.limit = StockLimit::of(&totals);
 
     let rank = |refitter: &Refitter, budget: &mut Budget| {
         let totals = Totals {

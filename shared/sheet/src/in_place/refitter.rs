@@ -44,9 +44,7 @@ impl<'a> Refitter<'a> {
             sheets.push(fitter.open(pattern, material));
         }
 
-        let pieces = |(item, &left): (usize, &u32)| std::iter::repeat_n(item, left as usize);
-        let left = start.items_left.iter().enumerate();
-        let loose: Vec<usize> = left.flat_map(pieces).collect();
+        let loose = start.loose_pieces();
         Refitter {
             fitter,
             limit: StockLimit::ANY,

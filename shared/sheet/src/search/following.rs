@@ -3,7 +3,6 @@
 
 mod ties;
 
-use kerfline_model::sheet::SheetTarget;
 use kerfline_search::{Budget, Search, Solution};
 
 use super::reworking::Lap;
@@ -11,7 +10,7 @@ use super::turns::{Methods, patience};
 use super::{FIRST_TIDY_STREAM, Searcher, Shares};
 use crate::in_place::{Goal, Obstacles, Relaxed, mend, save_stock};
 use crate::laps::Laps;
-use crate::plan::{Batch, Plan};
+use crate::plan::Plan;
 use crate::stock_limit::Aim;
 use crate::subproblem::Subproblem;
 use crate::tuning::*;
@@ -80,7 +79,7 @@ struct Follower<'a> {
     searcher: Searcher<'a>,
     obstacles: &'a Obstacles,
     has_pins: bool,
-    has_sizes: bool,
+    can_save_area: bool,
     /// The stock of the latest relaxed plan to be mended.
     mended_stock: (i64, i128, i128),
     mending_work: u64,
@@ -104,12 +103,11 @@ impl<'a> Follower<'a> {
         searcher.least_price = searcher.least_price.max(by_area);
         searcher.laps = Laps::new(*search, FIRST_FOLLOWING_STREAM);
 
-        let areas = || whole.new_stock.iter().map(|&it| whole.stock[it].gross_area);
         Follower {
             searcher,
             obstacles,
             has_pins: obstacles.faces.iter().any(|face| face.pinned.is_some()),
-            has_sizes: whole.target != SheetTarget::Waste && areas().min() != areas().max(),
+            can_save_area: whole.can_save_area(),
             mended_stock: Default::default(),
             mending_work: 0,
             laps: 0,
@@ -131,7 +129,7 @@ impl<'a> Follower<'a> {
 
     /// Pins leave room that the leader knows nothing of.
     fn has_more_to_gain(&self, leader: &Searcher) -> bool {
-        let is_settled = self.searcher.is_proven() && !self.has_sizes;
+        let is_settled = self.searcher.is_proven() && !self.can_save_area;
         !is_settled && (self.has_pins || self.is_behind(leader))
     }
 
@@ -235,7 +233,7 @@ impl<'a> Follower<'a> {
             REFIT_WINDOW_WORK
         };
         let goal = Goal {
-            aim: if self.has_sizes && is_for_area {
+            aim: if self.can_save_area && is_for_area {
                 Aim::Area
             } else {
                 Aim::Measure
@@ -250,15 +248,10 @@ impl<'a> Follower<'a> {
             .searcher
             .reworked(plan, lap, budget, |window, random, budget| {
                 let mut plan = window.plan;
-                if plan.batches.iter().all(is_uncrowded) {
+                if !plan.has_crowded_sheet() {
                     plan = save_stock(whole, obstacles, plan, goal, random, budget);
                 }
                 (plan.search_rank(whole), plan)
             });
     }
-}
-
-/// A move on a sheet with more pieces would take too long.
-fn is_uncrowded(batch: &Batch) -> bool {
-    batch.pattern.placements.len() <= MOST_PIECES_AT_ONCE
 }

@@ -3,7 +3,7 @@
 use kerfline_search::{Budget, Random};
 
 use super::Searcher;
-use crate::plan::{Batch, Plan};
+use crate::plan::Plan;
 use crate::stock_limit::Aim;
 use crate::tuning::*;
 use crate::windows::{self, Windows};
@@ -83,8 +83,7 @@ impl Searcher<'_> {
     pub(super) fn rework_windows(&mut self, aim: Aim, budget: &mut Budget) {
         let subproblem = self.subproblem;
         let lanes = self.lanes(budget);
-        let size = WINDOW_PIECES;
-        let pieces = size / 2 + self.laps.random().below(size);
+        let pieces = WINDOW_PIECES / 2 + self.laps.random().below(WINDOW_PIECES);
         let lap = Lap {
             lanes,
             windows: self.windows(lanes, pieces),
@@ -120,9 +119,7 @@ impl Searcher<'_> {
             lap,
             budget,
             |Window { mut plan, .. }, random, budget| {
-                let is_small =
-                    |batch: &Batch| batch.pattern.placements.len() <= MOST_PIECES_AT_ONCE;
-                if plan.batches.iter().all(is_small) {
+                if !plan.has_crowded_sheet() {
                     plan = router::save_sheet(subproblem, plan, random, budget);
                 }
                 (plan.totals(subproblem), plan)

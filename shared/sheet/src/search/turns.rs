@@ -11,7 +11,7 @@ use super::diving::Diving;
 use crate::anneal::Annealer;
 use crate::relaxation::{Phase, Relaxation};
 use crate::stock_limit::Aim;
-use crate::subproblem::{Subproblem, UNLIMITED};
+use crate::subproblem::Subproblem;
 use crate::tuning::*;
 use crate::work;
 
@@ -48,7 +48,7 @@ pub struct Methods<'a> {
     relaxation_work: u64,
     fits_a_program: bool,
     has_repeats: bool,
-    has_sizes: bool,
+    can_save_area: bool,
 }
 
 impl<'a> Methods<'a> {
@@ -59,18 +59,12 @@ impl<'a> Methods<'a> {
         let limited = subproblem
             .stock
             .iter()
-            .filter(|stock| stock.available < UNLIMITED);
+            .filter(|stock| stock.limit().is_some());
         let fits_a_program = items <= MOST_PATTERN_ITEMS && limited.count() <= MOST_PATTERN_STOCK;
         let has_repeats = fits_a_program
             && pieces > FEWEST_PATTERN_PIECES
             && pieces >= REPEATS_FOR_PATTERNS * items;
 
-        let areas = || {
-            subproblem
-                .new_stock
-                .iter()
-                .map(|&stock| subproblem.stock[stock].gross_area)
-        };
         let relaxation = || {
             Relaxation::new(
                 subproblem,
@@ -92,7 +86,7 @@ impl<'a> Methods<'a> {
             relaxation_work: 0,
             fits_a_program,
             has_repeats,
-            has_sizes: subproblem.target != SheetTarget::Waste && areas().min() != areas().max(),
+            can_save_area: subproblem.can_save_area(),
         }
     }
 
@@ -170,7 +164,7 @@ impl<'a> Methods<'a> {
             && self.phase() == Phase::Patterns
             && self.relaxation_work < LONGEST_WAIT_FOR_PATTERNS;
         match method {
-            Method::SaveArea if !self.has_sizes || !searcher.best.is_complete() => 0.0,
+            Method::SaveArea if !self.can_save_area || !searcher.best.is_complete() => 0.0,
             Method::SaveArea if self.for_area.is_proven(searcher) => 0.0,
             Method::SaveArea if subproblem.target == SheetTarget::Cost => PRICED_AREA_SHARE,
             Method::SaveArea => AREA_SHARE,

@@ -2,7 +2,7 @@
 
 use kerfline_search::Budget;
 
-use super::{Follower, is_uncrowded};
+use super::Follower;
 use crate::in_place::{Relaxed, gather_leftover, mend};
 use crate::search::Searcher;
 use crate::search::reworking::Lap;
@@ -62,10 +62,10 @@ impl Follower<'_> {
             self.searcher.best =
                 self.searcher
                     .reworked(plan, lap, budget, |window, random, budget| {
-                        if window.plan.batches.iter().all(is_uncrowded) {
-                            gather_leftover(whole, obstacles, window.plan, random, budget)
-                        } else {
+                        if window.plan.has_crowded_sheet() {
                             (Default::default(), window.plan)
+                        } else {
+                            gather_leftover(whole, obstacles, window.plan, random, budget)
                         }
                     });
         }
