@@ -95,11 +95,8 @@ impl SheetPricer<'_> {
     /// Puts the pool's best first, and drops its worst.
     fn rank_pool(&mut self, prices: &Prices, budget: &mut Budget) {
         for (gain, column) in &mut self.pool {
-            let worth = |&(item, count): &(usize, u32)| {
-                prices.items[item] * f64::from(count.min(prices.demand[item]))
-            };
             let hurdle = prices.hurdles[column.stock].unwrap_or(f64::INFINITY);
-            *gain = column.items.iter().map(worth).sum::<f64>() - hurdle;
+            *gain = prices.worth_of(column) - hurdle;
         }
 
         self.pool.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -184,10 +181,7 @@ impl Pricer for SheetPricer<'_> {
                 continue;
             };
 
-            if !columns
-                .iter()
-                .any(|other| other.stock == found.stock && other.items == found.items)
-            {
+            if !columns.iter().any(|other| other.holds_the_same(&found)) {
                 self.pool.push((gain, found.clone()));
                 columns.push(found);
             }

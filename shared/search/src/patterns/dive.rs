@@ -231,9 +231,7 @@ impl<R: Pricer> PatternSearch<R> {
             .filter(|uses| uses.len() == 1);
         let failed: Vec<_> = failed.map(|uses| &uses[0].0).collect();
         let is_fresh = |pattern: &Column<R::Payload>| {
-            !failed
-                .iter()
-                .any(|other| other.stock == pattern.stock && other.items == pattern.items)
+            !failed.iter().any(|other| other.holds_the_same(pattern))
         };
 
         let fresh = self.in_use().filter(|(pattern, _)| is_fresh(pattern));

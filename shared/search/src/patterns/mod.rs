@@ -66,6 +66,13 @@ pub struct Column<P> {
     pub payload: P,
 }
 
+impl<P> Column<P> {
+    /// Whether the program can't tell the two apart: they hold the same pieces on the same stock.
+    pub fn holds_the_same(&self, other: &Column<P>) -> bool {
+        self.stock == other.stock && self.items == other.items
+    }
+}
+
 /// What a pricer is asked, in the units of the costs.
 pub struct Prices<'a> {
     /// What one piece of each item is worth: 0 or more.
@@ -76,6 +83,16 @@ pub struct Prices<'a> {
     pub hurdles: &'a [Option<f64>],
     /// Whether finding nothing has a price: a weaker bound, or a dead end. If not, a quick look is enough.
     pub is_decisive: bool,
+}
+
+impl Prices<'_> {
+    /// What a column's pieces are worth, leaving out those beyond the demand.
+    pub fn worth_of<P>(&self, column: &Column<P>) -> f64 {
+        let worth = |&(item, count): &(usize, u32)| {
+            self.items[item] * f64::from(count.min(self.demand[item]))
+        };
+        column.items.iter().map(worth).sum()
+    }
 }
 
 pub struct Offer<P> {

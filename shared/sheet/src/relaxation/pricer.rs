@@ -160,17 +160,10 @@ impl ExactPricer<'_> {
         let mut columns: Vec<Column<()>> = Vec::new();
         for pattern in packed.into_iter().flat_map(|packed| packed.patterns) {
             let found = counted_column(&pattern);
-            let worth = |&(item, count): &(usize, u32)| {
-                prices.items[item] * f64::from(count.min(prices.demand[item]))
-            };
-            let worth: f64 = found.items.iter().map(worth).sum();
+            let worth = prices.worth_of(&found);
             let pays = prices.hurdles[found.stock].is_some_and(|hurdle| worth > hurdle);
             budget.count(work::POOLED_PATTERN, 1);
-            if pays
-                && !columns
-                    .iter()
-                    .any(|other| other.stock == found.stock && other.items == found.items)
-            {
+            if pays && !columns.iter().any(|other| other.holds_the_same(&found)) {
                 columns.push(found);
                 self.keep(&pattern, budget);
             }
