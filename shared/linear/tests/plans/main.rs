@@ -15,6 +15,8 @@ mod promises;
 mod properties;
 mod quality;
 mod requests;
+#[path = "../../../../tests/solvers/saws.rs"]
+mod saws;
 
 use harness::{assert_fix_works, plan};
 use kerfline_linear as solver;

@@ -13,6 +13,7 @@ use crate::harness::{
 use crate::mitre_oracle::{best_rank, rank_of};
 use crate::plan;
 use crate::requests::{frames, mitred, shop_list};
+use crate::saws::assert_a_proven_shortage_stays;
 
 pub fn angled(length: u32, [start, end]: [i32; 2], quantity: u32, flip: &str) -> Value {
     json!({"length": length, "depth": 100, "angles": {"start": start, "end": end}, "quantity": quantity, "flip": flip})
@@ -104,18 +105,7 @@ fn no_plan_beats_the_bound_of_a_shorter_search() {
             if rank_of(&job, &long.layouts)[0] <= rank_of(&job, &short.layouts)[0] {
                 assert!(short.objective.bound <= long.objective.value, "{request}");
             }
-            if short
-                .unplaced
-                .iter()
-                .any(|it| it.reason == Reason::OutOfStock)
-            {
-                assert!(
-                    long.unplaced
-                        .iter()
-                        .any(|it| it.reason != Reason::CannotFit),
-                    "{request}"
-                );
-            }
+            assert_a_proven_shortage_stays(&short, &long, &request);
         }
     }
 }

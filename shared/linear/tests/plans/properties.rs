@@ -2,14 +2,17 @@
 
 use kerfline_linear::LinearSolver;
 use kerfline_model::linear::LinearTarget;
-use kerfline_model::plan::{Reason, Stopped, Unplaced};
+use kerfline_model::plan::Reason;
 use serde_json::{Value, json};
 
 use crate::harness::{
     assert_a_start_is_never_worsened, assert_all_fixes_work, assert_seeds_give_sound_plans,
-    assert_threads_and_row_order_change_nothing, interrupted,
+    assert_threads_and_row_order_change_nothing,
 };
 use crate::requests::{mixed, random_parts};
+use crate::saws::{
+    assert_a_proven_shortage_stays, assert_an_interrupted_search_says_why_it_stopped,
+};
 use crate::{brute_force, plan};
 
 #[test]
@@ -50,18 +53,7 @@ fn no_plan_beats_the_bound_of_a_shorter_search() {
             if left_out(&long.layouts) <= left_out(&short.layouts) {
                 assert!(short.objective.bound <= long.objective.value, "{request}");
             }
-            if short
-                .unplaced
-                .iter()
-                .any(|left| left.reason == Reason::OutOfStock)
-            {
-                assert!(
-                    long.unplaced
-                        .iter()
-                        .any(|left| left.reason != Reason::CannotFit),
-                    "{request}"
-                );
-            }
+            assert_a_proven_shortage_stays(&short, &long, &request);
         }
     }
 }
@@ -82,18 +74,7 @@ fn threads_and_row_order_change_nothing() {
 #[test]
 fn an_interrupted_search_still_gives_a_plan() {
     for seed in 0..40 {
-        let outcome = interrupted(&mixed(seed, 40, 8, true));
-        let is_misfit = |left: &Unplaced| left.reason == Reason::CannotFit;
-        let had_nothing_to_search =
-            outcome.layouts.is_empty() && outcome.unplaced.iter().all(is_misfit);
-        let expected = if outcome.objective.optimal {
-            Stopped::Optimal
-        } else if had_nothing_to_search {
-            Stopped::Settled
-        } else {
-            Stopped::User
-        };
-        assert_eq!(outcome.stopped, expected);
+        assert_an_interrupted_search_says_why_it_stopped(&mixed(seed, 40, 8, true));
     }
 }
 

@@ -9,6 +9,8 @@ mod promises;
 mod properties;
 mod quality;
 mod requests;
+#[path = "../../../../tests/solvers/saws.rs"]
+mod saws;
 
 use harness::{assert_fix_works, plan};
 use kerfline_model::sheet::Sheets as Planned;

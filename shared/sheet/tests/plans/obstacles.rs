@@ -11,6 +11,7 @@ use crate::harness::{
     Plan, assert_all_fixes_work, assert_more_time_is_never_worse, checked, interrupted, job,
 };
 use crate::requests::{knot, obstructed, part, request, sheet, shop_job, with};
+use crate::saws::assert_a_proven_shortage_stays;
 use crate::{assert_fix_works, plan, sheets_used};
 
 fn on_boards(parts: &[Value], options: Value) -> Value {
@@ -106,12 +107,8 @@ fn threads_change_nothing_and_no_plan_beats_a_bound() {
             .all(|it| it.reason == Reason::CannotFit)
         {
             assert!(short.objective.bound <= long.objective.value, "{request}");
-            let is_short_of_stock = short
-                .unplaced
-                .iter()
-                .any(|it| it.reason == Reason::OutOfStock);
-            assert!(!is_short_of_stock, "{request}");
         }
+        assert_a_proven_shortage_stays(&short, &long, &request);
         if job.pinned.is_empty() {
             interrupted(&request);
         }

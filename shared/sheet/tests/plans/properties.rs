@@ -1,15 +1,18 @@
 //! What holds for random mixes of every option.
 
-use kerfline_model::plan::{Reason, Stopped, Unplaced};
+use kerfline_model::plan::Reason;
 use kerfline_sheet::SheetSolver;
 use serde_json::json;
 
 use crate::harness::{
     assert_a_start_is_never_worsened, assert_all_fixes_work, assert_seeds_give_sound_plans,
-    assert_threads_and_row_order_change_nothing, interrupted,
+    assert_threads_and_row_order_change_nothing,
 };
 use crate::plan;
 use crate::requests::{mixed, sheet, shop_job, with};
+use crate::saws::{
+    assert_a_proven_shortage_stays, assert_an_interrupted_search_says_why_it_stopped,
+};
 
 #[test]
 fn every_plan_checks_and_every_fix_places_its_whole_row() {
@@ -39,14 +42,8 @@ fn no_plan_beats_the_bound_of_a_shorter_search() {
             .all(|left| left.reason == Reason::CannotFit)
         {
             assert!(short.objective.bound <= long.objective.value, "{request}");
-            assert!(
-                short
-                    .unplaced
-                    .iter()
-                    .all(|left| left.reason != Reason::OutOfStock),
-                "{request}"
-            );
         }
+        assert_a_proven_shortage_stays(&short, &long, &request);
     }
 }
 
@@ -60,18 +57,7 @@ fn threads_and_row_order_change_nothing() {
 #[test]
 fn an_interrupted_search_still_gives_a_plan() {
     for seed in 0..30 {
-        let outcome = interrupted(&mixed(seed, 40, 8, true));
-        let is_misfit = |left: &Unplaced| left.reason == Reason::CannotFit;
-        let had_nothing_to_search =
-            outcome.layouts.is_empty() && outcome.unplaced.iter().all(is_misfit);
-        let expected = if outcome.objective.optimal {
-            Stopped::Optimal
-        } else if had_nothing_to_search {
-            Stopped::Settled
-        } else {
-            Stopped::User
-        };
-        assert_eq!(outcome.stopped, expected);
+        assert_an_interrupted_search_says_why_it_stopped(&mixed(seed, 40, 8, true));
     }
 }
 
