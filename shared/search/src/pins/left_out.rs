@@ -31,7 +31,7 @@ pub fn forget_rooms<K: Kind>(
 }
 
 /// Takes the fix from another plan. If that one places the row, it has left out a rival for the same stock.
-pub fn take_fix<K: Kind>(job: &Job<K>, left: &mut Unplaced, others: &[Unplaced]) {
+fn take_fix<K: Kind>(job: &Job<K>, left: &mut Unplaced, others: &[Unplaced]) {
     let material = |entry: &Unplaced| &job.parts[entry.item].material;
     let likeness = |other: &&Unplaced| {
         let is_same_row = other.item == left.item;
@@ -49,7 +49,7 @@ pub fn take_fix<K: Kind>(job: &Job<K>, left: &mut Unplaced, others: &[Unplaced])
     }
 }
 
-/// A search that is given 5 of a row's 8 pieces says "2 of 5 left out".
+/// A search that is given 5 of a row's 8 pieces says "2 of 5 left out". This makes that "2 of 8".
 pub fn count_whole_row<K: Kind>(job: &Job<K>, left: &mut Unplaced) {
     if let Some(cause) = cause_of_shortage(left) {
         left.message = left_out_message(job, left.item, left.quantity, cause);

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 use kerfline_model::plan::{Layout, Outcome, PINNED};
 use kerfline_model::{Figure, Job, Kind, Length, Material, Pointer, Stock};
+pub use left_out::count_whole_row;
 pub use listeners::Beside;
 use listeners::Silent;
 
@@ -153,29 +154,7 @@ fn layout_of_copy<'a, D>(layouts: &[&'a Layout<D>], copy: u32) -> Option<(&'a La
     })
 }
 
-/// Gives a plan the objective and the fixes of the whole job. Its first `filled` layouts are the pinned ones.
-pub fn finish<K: Kind>(
-    job: &Job<K>,
-    mut outcome: Outcome<K::Detail>,
-    filled: usize,
-    search: &Search,
-    solve: Solve<K>,
-) -> Outcome<K::Detail> {
-    if !outcome.unplaced.is_empty() {
-        let beside = glance(&job.without(&outcome.layouts[..filled]), search, solve);
-        if beside.unplaced.is_empty() {
-            outcome.layouts.truncate(filled);
-            outcome.layouts.extend(beside.layouts);
-            outcome.unplaced.clear();
-        }
-        for left in &mut outcome.unplaced {
-            left_out::take_fix(job, left, &beside.unplaced);
-        }
-    }
-    conclude(job, outcome, search, solve)
-}
-
-/// The same for a plan whose fixes already suit the request.
+/// Gives a plan the objective and the messages of the whole job. Its fixes must already suit the request.
 pub fn conclude<K: Kind>(
     job: &Job<K>,
     outcome: Outcome<K::Detail>,
@@ -193,7 +172,7 @@ fn conclude_with<K: Kind>(
     bound: Option<Bound<K>>,
 ) -> Outcome<K::Detail> {
     for left in &mut outcome.unplaced {
-        left_out::count_whole_row(job, left);
+        count_whole_row(job, left);
     }
 
     objective::judge(job, &mut outcome, bound, |unpinned| {

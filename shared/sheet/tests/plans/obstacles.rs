@@ -11,6 +11,7 @@ use crate::harness::{
     Plan, assert_all_fixes_work, assert_more_time_is_never_worse, checked, interrupted, job,
 };
 use crate::requests::{knot, obstructed, part, request, sheet, shop_job, with};
+use crate::saws::assert_a_proven_shortage_stays;
 use crate::{assert_fix_works, plan, sheets_used};
 
 fn on_boards(parts: &[Value], options: Value) -> Value {
@@ -106,12 +107,8 @@ fn threads_change_nothing_and_no_plan_beats_a_bound() {
             .all(|it| it.reason == Reason::CannotFit)
         {
             assert!(short.objective.bound <= long.objective.value, "{request}");
-            let is_short_of_stock = short
-                .unplaced
-                .iter()
-                .any(|it| it.reason == Reason::OutOfStock);
-            assert!(!is_short_of_stock, "{request}");
         }
+        assert_a_proven_shortage_stays(&short, &long, &request);
         if job.pinned.is_empty() {
             interrupted(&request);
         }
@@ -236,6 +233,18 @@ fn the_rest_is_planned_round_a_pin_in_the_middle() {
         assert_eq!(outcome.objective.value.0, 1.0, "{mode}");
         assert!(outcome.objective.optimal);
     }
+}
+
+#[test]
+fn a_shortage_counts_the_pinned_pieces_of_its_row() {
+    let two_sheets = with(sheet(2440, 1220), json!({"qty": 2}));
+    let pinned = json!([{"stock": 0, "placements": [{"item": 0, "x": 0, "y": 0}]}]);
+    let options = json!({"sheets": [two_sheets], "pinned": pinned});
+    let request = on_boards(&[part(2000, 1220, 4)], options);
+
+    let left = &plan(&request).1.unplaced[0];
+    assert!(left.message.contains("2 of 4 left out"), "{left:?}");
+    assert_fix_works(&request, left);
 }
 
 #[test]
