@@ -4,7 +4,7 @@
 //! |---|---|
 //! | Bring rows in and out | `intake` for JSON, `importing` and `table` for files, `listing` for answers |
 //! | Change the store | `stockroom`, and `ledger` for what a plan's `demand` does to it |
-//! | Plan from it | `shop`, which uses `picking` and `continuing`; then `fixes` |
+//! | Plan from it | `shop`, which uses `offers`, `picking` and `continuing`; then `fixes` |
 
 mod continuing;
 mod demand;
@@ -14,6 +14,7 @@ mod intake;
 mod kinds;
 mod ledger;
 mod listing;
+mod offers;
 mod picking;
 mod row;
 mod shop;
