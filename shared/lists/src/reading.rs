@@ -81,11 +81,7 @@ pub fn from_table(
     if errors.is_empty() {
         errors.extend(total_problem(request.pieces(), &sorted, kind));
     }
-
-    if !errors.is_empty() {
-        errors.truncate(MOST_PROBLEMS);
-        return Err(Errors { errors });
-    }
+    Errors::unless_empty(errors, MOST_PROBLEMS)?;
 
     let columns = sorted.described_columns();
     warnings.append(&mut sorted.warnings);

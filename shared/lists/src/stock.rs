@@ -111,10 +111,7 @@ pub fn from_table(
     if errors.is_empty() && items.is_empty() {
         errors.push(refusal("empty_list", "The list has headers but no stock."));
     }
-    if !errors.is_empty() {
-        errors.truncate(MOST_PROBLEMS);
-        return Err(Errors { errors });
-    }
+    Errors::unless_empty(errors, MOST_PROBLEMS)?;
 
     let columns = sorted.described_columns();
     for heading_columns in &sorted.headings {

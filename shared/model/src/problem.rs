@@ -138,6 +138,15 @@ pub struct Errors {
 }
 
 impl Errors {
+    /// Refuses with the first `most` of these problems, unless there are none.
+    pub fn unless_empty(mut problems: Vec<Problem>, most: usize) -> Result<(), Errors> {
+        if problems.is_empty() {
+            return Ok(());
+        }
+        problems.truncate(most);
+        Err(Errors { errors: problems })
+    }
+
     pub fn status(&self) -> u16 {
         self.errors
             .first()

@@ -1,11 +1,12 @@
 //! Rows from a file: one that `table` wrote, or a shop's own list of stock.
 
 use kerfline_lists::{ListKind, MOST_BYTES, Options, StockList};
+use kerfline_model::input::MOST_PROBLEMS;
 use kerfline_model::words::{inert_cell, quoted};
 use kerfline_model::{Errors, Pointer, Problem, Unit};
 use serde_json::{Value, json};
 
-use crate::intake::{all_or_problems, read_row};
+use crate::intake::read_row;
 use crate::row::{Fields, Row};
 use crate::stockroom::MOST_ROWS;
 use crate::table::{BYTE_ORDER_MARK, COLUMNS};
@@ -116,7 +117,8 @@ fn numbered(read: impl Iterator<Item = (usize, Result<Row, Errors>)>) -> Result<
             })),
         }
     }
-    all_or_problems(rows, errors)
+    Errors::unless_empty(errors, MOST_PROBLEMS)?;
+    Ok(rows)
 }
 
 /// The cells, with the headers first. Our CSV is read here, since it may have more rows than a list does.

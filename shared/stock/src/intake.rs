@@ -41,19 +41,8 @@ pub fn read_rows(bars: Vec<Fields>, sheets: Vec<Fields>, unit: Unit) -> Result<V
             }
         }
     }
-    all_or_problems(rows, errors)
-}
-
-pub(crate) fn all_or_problems(
-    rows: Vec<Row>,
-    mut errors: Vec<Problem>,
-) -> Result<Vec<Row>, Errors> {
-    errors.truncate(MOST_PROBLEMS);
-    if errors.is_empty() {
-        Ok(rows)
-    } else {
-        Err(Errors { errors })
-    }
+    Errors::unless_empty(errors, MOST_PROBLEMS)?;
+    Ok(rows)
 }
 
 pub(crate) fn read_row(

@@ -120,16 +120,7 @@ fn require_in_plan(chosen: &[LayoutCount], counts: &[u32]) -> Result<(), Errors>
             errors.push(Problem::invalid("out_of_range", at.join("count"), message).with_fix(fix));
         }
     }
-    refuse_any(errors)
-}
-
-fn refuse_any(mut errors: Vec<Problem>) -> Result<(), Errors> {
-    errors.truncate(MOST_CONFLICTS);
-    if errors.is_empty() {
-        Ok(())
-    } else {
-        Err(Errors { errors })
-    }
+    Errors::unless_empty(errors, MOST_CONFLICTS)
 }
 
 /// What a step in a plan's progress asks of one row.
@@ -168,7 +159,7 @@ impl Stockroom {
                 None => self.draw(id, &draw, &demand.plan, taken),
             }
         }
-        refuse_any(conflicts)?;
+        Errors::unless_empty(conflicts, MOST_CONFLICTS)?;
 
         let count_before = self.rows.len();
         self.add_offcuts(demand, from, to, taken);
@@ -278,7 +269,7 @@ impl Stockroom {
                 }
             }
         }
-        refuse_any(conflicts)
+        Errors::unless_empty(conflicts, MOST_CONFLICTS)
     }
 
     /// The id that [`Stockroom::unused_id`] gave to one of this plan's offcuts.
