@@ -7,7 +7,7 @@ use kerfline_model::words::{counted, quoted};
 use kerfline_model::{Carried, Errors, Job, Material, Pointer, Problem, Stock};
 
 use crate::kinds::Stocked;
-use crate::ledger::Progress;
+use crate::progress::Progress;
 use crate::row::{Form, plain_material};
 
 /// A job remembers so many of the plans before it. What older ones cut is carried in the oldest of these.

@@ -3,7 +3,7 @@
 //! | To | See |
 //! |---|---|
 //! | Bring rows in and out | `intake` for JSON, `importing` and `table` for files, `listing` for answers |
-//! | Change the store | `stockroom`, and `ledger` for what a plan's `demand` does to it |
+//! | Change the store | `stockroom`, and `ledger` for what a plan's `demand` and `progress` do to it |
 //! | Plan from it | `shop`, which uses `offers`, `picking` and `continuing`; then `fixes` |
 
 mod continuing;
@@ -16,6 +16,7 @@ mod ledger;
 mod listing;
 mod offers;
 mod picking;
+mod progress;
 mod row;
 mod shop;
 mod stockroom;
@@ -27,8 +28,9 @@ pub use fixes::keep_fixes_to_request;
 pub use importing::{Imported, is_export, read_file};
 pub use intake::{Correction, read_rows};
 pub use kinds::Stocked;
-pub use ledger::{Action, LayoutCount, Progress, Taken};
+pub use ledger::Taken;
 pub use listing::{Filter, ListedRow, Movement};
+pub use progress::{Action, LayoutCount, Progress};
 pub use row::{Fields, Form, Parent, Row};
 pub use shop::{Shop, Wishes};
 pub use stockroom::{Added, MOST_ROWS, Stockroom};
