@@ -17,3 +17,15 @@ pub struct Setup<'a> {
     pub options: &'a Options,
     pub stated: Stated,
 }
+
+impl Setup<'_> {
+    /// Whether the rows are things to load, and not the spaces that they go in.
+    pub fn is_cargo(&self) -> bool {
+        self.kind == ListKind::Load && self.purpose == Purpose::Parts
+    }
+
+    /// Whether the rows are parts to cut, and not the stock that they come from.
+    pub fn is_cut_list(&self) -> bool {
+        self.kind != ListKind::Load && self.purpose == Purpose::Parts
+    }
+}

@@ -10,7 +10,7 @@ use crate::headers::{Content, Header, Trust};
 use crate::list::ListKind;
 use crate::meaning::Meaning::{self, *};
 use crate::rivals::Rivals;
-use crate::setup::{Purpose, Setup};
+use crate::setup::Setup;
 use crate::table::{Table, column_letters};
 use crate::vocabulary::headers::Word;
 use crate::vocabulary::{NO, is_one_of, mentions};
@@ -170,10 +170,6 @@ impl Unread<'_> {
         }
     }
 
-    fn is_cargo(&self) -> bool {
-        self.setup.kind == ListKind::Load && self.setup.purpose == Purpose::Parts
-    }
-
     fn reads(&self, meaning: Meaning) -> bool {
         let fields = other_fields(self.setup.kind, self.setup.purpose);
         fields.iter().any(|(field, _)| *field == meaning)
@@ -187,17 +183,18 @@ impl Unread<'_> {
     fn doubt_of_known(&self, meaning: Meaning, content: &Content) -> Option<Doubt> {
         const RULE: &str = "looks like a rule that can't be read from a list";
 
-        let is_cut = self.setup.kind != ListKind::Load && self.setup.purpose == Purpose::Parts;
+        let is_cut = self.setup.is_cut_list();
         let says_more_than_no = content.has_any(|text| !is_one_of(text, NO));
         match meaning {
             // Over cargo, a word such as "Top" is not of an edge.
-            Edge(_) if self.is_cargo() => Some(Doubt::new(RULE, None)),
-            OtherCargoRule if self.is_cargo() && says_more_than_no => Some(Doubt::new(RULE, None)),
+            Edge(_) if self.setup.is_cargo() => Some(Doubt::new(RULE, None)),
+            OtherCargoRule if self.setup.is_cargo() && says_more_than_no => {
+                Some(Doubt::new(RULE, None))
+            }
             OtherCuttingRule if is_cut && says_more_than_no => Some(Doubt::new(RULE, None)),
-            Ignore if self.is_cargo() && content.has_any(HandlingWords::is_in) => Some(Doubt::new(
-                "has words on how to handle the cargo",
-                Some(Handling),
-            )),
+            Ignore if self.setup.is_cargo() && content.has_any(HandlingWords::is_in) => Some(
+                Doubt::new("has words on how to handle the cargo", Some(Handling)),
+            ),
             AnyEdge
                 if self.lacks(AnyEdge)
                     && !self.columns.is_raw
@@ -241,7 +238,7 @@ impl Unread<'_> {
 
     /// Of a header that says nothing known, by what the list lacks.
     fn doubt_of_unknown(&self, header: &Header, content: &Content) -> Option<Doubt> {
-        if self.is_cargo() && content.is_yes_or_no() {
+        if self.setup.is_cargo() && content.is_yes_or_no() {
             return Some(Doubt::new(
                 "has a yes or no for the cargo, so it could be a rule",
                 Some(Stackable),
