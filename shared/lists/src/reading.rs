@@ -1,7 +1,7 @@
 //! From a table to a request, with an account of how it was read.
 
 use kerfline_model::input::{MOST_PART_ROWS, MOST_PROBLEMS};
-use kerfline_model::words::{either, quoted};
+use kerfline_model::words::quoted;
 use kerfline_model::{Errors, Problem, Unit};
 
 use crate::cargo::cargo_row;
@@ -10,6 +10,7 @@ use crate::guess::{Guess, guess_kind};
 use crate::headers::{Heading, Stated, heading};
 use crate::list::{List, ListKind, Options};
 use crate::meaning::Meaning;
+use crate::missing_headers::no_headers;
 use crate::mitres::Mitres;
 use crate::notation::Notation;
 use crate::panels::{bar_row, panel_row};
@@ -19,7 +20,7 @@ use crate::row::Row;
 use crate::setup::{Purpose, Setup};
 use crate::side_names::side_names;
 use crate::sorting::{self, SortedRows};
-use crate::table::{Place, Table, refusal};
+use crate::table::{Table, refusal};
 use crate::values::Values;
 
 pub fn from_table(
@@ -135,15 +136,9 @@ fn guessed_kind(
         Guess::Doubtful(kind) => kind,
     };
 
-    let read_as = if kind == ListKind::Load {
-        "cargo"
-    } else {
-        "panels"
-    };
-    let other = if kind == ListKind::Load {
-        "sheet"
-    } else {
-        "load"
+    let (read_as, other) = match kind {
+        ListKind::Load => ("cargo", "sheet"),
+        _ => ("panels", "load"),
     };
     warnings.push(format!(
         "Rows of three sides were read as {read_as}. If they are not, set \"kind\" to \"{other}\"."
@@ -209,62 +204,4 @@ fn column_warnings(columns: &Columns, kind: ListKind) -> Vec<String> {
         ));
     }
     warnings
-}
-
-fn example_headers(kind: Option<ListKind>) -> String {
-    let examples = [
-        (
-            ListKind::Sheet,
-            "\"Label, Length, Width, Quantity\" for panels",
-        ),
-        (ListKind::Linear, "\"Label, Length, Quantity\" for bars"),
-        (
-            ListKind::Load,
-            "\"Label, Length, Width, Height, Quantity, Weight\" for cargo",
-        ),
-    ];
-    either(
-        examples
-            .iter()
-            .filter(|(of, _)| kind.is_none_or(|kind| kind == *of))
-            .map(|(_, example)| example),
-    )
-}
-
-pub fn no_headers(table: &Table, kind: Option<ListKind>, options: &Options) -> Problem {
-    let Some(row) = table.filled_rows().next() else {
-        return refusal("empty_list", "The list is empty.");
-    };
-
-    let example = example_headers(kind);
-    let is_plain_text = table.filled(row).all(|(_, cell)| cell.text.is_ascii());
-    let encoding_advice = if is_plain_text {
-        ""
-    } else {
-        "If its letters come out wrong, save it as XLSX or as CSV UTF-8. "
-    };
-    let message = format!(
-        "no header names a size. Add a first row that names each column, in any order: {example}. {encoding_advice}{}",
-        other_way(options, "length")
-    );
-    table.problem("missing_headers", first_cell(table, row), message)
-}
-
-pub fn no_column(table: &Table, row: usize, name: &str, setup: &Setup) -> Problem {
-    let message = format!(
-        "the headers in this row have no {name}. Use headers like {}. {}",
-        example_headers(Some(setup.kind)),
-        other_way(setup.options, &name.to_lowercase())
-    );
-    table.problem("missing_column", first_cell(table, row), message)
-}
-
-fn other_way(options: &Options, meaning: &str) -> String {
-    let example = (options.option_names.column)("B", meaning);
-    format!("Say what each column holds if you would rather, as in {example}.")
-}
-
-fn first_cell(table: &Table, row: usize) -> Place {
-    let column = table.filled(row).next().map_or(0, |(column, _)| column);
-    Place { row, column }
 }

@@ -11,7 +11,7 @@ use crate::headers::heading::{self, LEAST_SURE_HEADERS};
 use crate::headers::{Heading, Stated};
 use crate::list::{Column, HiddenRows, Skipped};
 use crate::meaning::Meaning;
-use crate::reading::no_column;
+use crate::missing_headers::no_column;
 use crate::row::Row;
 use crate::screening::{Conventions, NO_SIZE, Verdict};
 use crate::setup::Setup;

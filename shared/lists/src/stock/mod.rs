@@ -1,5 +1,7 @@
 //! A list of stock: the bars, sheets or spaces that there are, with their counts and prices.
 
+mod headers;
+
 use kerfline_model::input::{
     AmountText, CountText, Label, LengthText, MOST_PROBLEMS, MOST_STOCK_ROWS, StockFields,
 };
@@ -9,28 +11,25 @@ use kerfline_model::words::quoted;
 use kerfline_model::{Amount, Errors};
 use serde::Serialize;
 
-use crate::belonging::{is_location, name_of};
+pub use self::headers::give_stock_meanings;
+use crate::belonging::name_of;
 use crate::columns::Columns;
 use crate::grain::sheet_grain;
-use crate::headers::{Content, Header, Heading, Stated, Trust, heading};
+use crate::headers::{Stated, heading};
 use crate::list::{Column, ListKind, Options, Skipped};
 use crate::meaning::Meaning;
+use crate::missing_headers::no_headers;
 use crate::notation::Notation;
 use crate::panels::{bar_row, thickness};
 use crate::part::PartBasics;
-use crate::reading::no_headers;
 use crate::row::Row;
 use crate::setup::{Purpose, Setup};
 use crate::sorting;
 use crate::table::{Table, refusal};
 use crate::values::Values;
 use crate::vocabulary::headers::Word;
-use crate::vocabulary::{
-    AVAILABLE, NO, OFFCUT_TITLES, ON_RACK, PAYLOADS, Phrases, UNLIMITED, YES, is_one_of, mentions,
-};
+use crate::vocabulary::{NO, OFFCUT_TITLES, Phrases, UNLIMITED, YES, is_one_of, mentions};
 
-/// With one of these in its header, a price is a total or a rate, and not that of one bar or sheet.
-const NOT_OF_ONE: Phrases = "total|m|ft|sq|sqft|sqm|qm|mq|lfm|lm|ml|mb|lf|bf|foot|metre|meter|metro|kg|lb|t|ton|tonne|km|mile|м|кг";
 const OFFCUT_TYPES: Phrases =
     "offcut|off cut|remnant|leftover|drop|chute|rest|reststuck|retal|sfrido";
 const WHOLE_TYPES: Phrases = "sheet|full sheet|whole sheet|board|panel|plate|bar|full bar|length|full length|full|whole|new|stock|platte|stange";
@@ -129,85 +128,10 @@ pub fn from_table(
     })
 }
 
-/// Gives the headers the meanings that they have in a list of stock.
-pub fn give_stock_meanings(heading: &mut Heading, table: &Table) {
-    let is_space_kind = |text: &str| {
-        SPACE_KINDS
-            .iter()
-            .any(|(phrases, _)| is_one_of(text, phrases))
-    };
-
-    for column in 0..heading.headers.len() {
-        let header = &heading.headers[column];
-        let words = &header.words;
-        let name = header.text.split(['(', '[']).next().unwrap_or_default();
-        let content = heading.content(table, column);
-        let is_of_stock = words.has(Word::Stock) && !words.has_unknown;
-        // "Sheet no." numbers them, and "Sheets" counts them.
-        let counts_stock = words.has_pair(&[Word::No, Word::Count], &[Word::Stock])
-            || words.has(Word::Quantity)
-            || (is_one_of(name, "stock|sheets|boards|bars") && content.is_counts());
-
-        let meaning = if header.trust == Trust::Stated {
-            continue;
-        } else if words.has(Word::Price) {
-            let is_of_one = !words.has(Word::Total) && !mentions(&header.text, NOT_OF_ONE);
-            if is_of_one {
-                Meaning::Price
-            } else {
-                Meaning::Ignore
-            }
-        } else if is_one_of(name, AVAILABLE) || (is_of_stock && counts_stock) {
-            Meaning::Quantity
-        } else if is_location(header) || (is_one_of(name, "rack") && names_places(&content)) {
-            Meaning::Location
-        } else if is_one_of(name, ON_RACK) || tells_offcuts_apart(&content) {
-            Meaning::OnRack
-        } else if is_one_of(name, PAYLOADS) || is_weight_limit(header) {
-            Meaning::Payload
-        } else if is_one_of(name, "kind")
-            || (words.has(Word::Type) && content.is_mostly(is_space_kind))
-        {
-            Meaning::SpaceKind
-        } else if let Some(side) = header
-            .meaning
-            .filter(|meaning| is_of_stock && meaning.holds_lengths())
-        {
-            side
-        } else {
-            continue;
-        };
-        heading.headers[column].read_as(meaning, Trust::Plain);
-    }
-}
-
-/// A column such as Type, which says Offcut or Sheet in each row.
-fn tells_offcuts_apart(content: &Content) -> bool {
-    let is_offcut = |text: &str| is_one_of(text, OFFCUT_TYPES);
-    let is_other = |text: &str| !is_offcut(text) && !is_one_of(text, WHOLE_TYPES);
-    content.has_any(is_offcut) && !content.has_any(is_other)
-}
-
 /// True of "Oak offcuts 2026", and not of "Stock and offcuts".
 fn names_only_offcuts(title: &str) -> bool {
     let words = title.replace(['_', '-', '.', '&', '+'], " ");
     mentions(&words, OFFCUT_TITLES) && !mentions(&words, "and|stock|sheets|bars|und|et")
-}
-
-/// Under "Rack", a yes says that it is on the rack, and "A3" which rack that is.
-fn names_places(content: &Content) -> bool {
-    content.is_mostly(|text| text.contains(char::is_numeric) || text.len() == 1)
-        && !content.is_yes_or_no()
-}
-
-/// A gross weight includes the vehicle's own.
-fn is_weight_limit(header: &Header) -> bool {
-    let words = &header.words;
-    let is_of_weight = words.has_any(&[Word::Load, Word::Weight]) || header.weight_unit.is_some();
-    words.has(Word::Most)
-        && is_of_weight
-        && !words.has_any(&[Word::Remark, Word::Raw])
-        && !words.has_unknown
 }
 
 fn unread_price_warning(columns: &Columns) -> Option<String> {
