@@ -1,5 +1,9 @@
 //! The report of a plan, as callers receive it: a view of the plan, with its lengths as text.
 
+mod offcut_row;
+
+pub use offcut_row::{OffcutDefect, OffcutRow};
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -9,12 +13,12 @@ use serde_json::{Map, Value};
 use crate::assumed::{AssumedValue, Assumption};
 use crate::job::{Job, Kind, Settings};
 use crate::load::OrderTotal;
-use crate::measure::{Decimal, Figure, Length, Unit};
+use crate::measure::{Decimal, Figure, Unit};
 use crate::plan::{
     AnyPlan, Figures, Layout, LayoutDetail, MaterialTotal, Offcut, Plan, PlanKind, SearchRecord,
     Step, StockTotal, Unplaced,
 };
-use crate::sheet::{BandingTotal, Defect, Side};
+use crate::sheet::BandingTotal;
 use crate::with_plan;
 
 /// The fields of a layout that only its kind has, where the kind isn't known.
@@ -105,43 +109,6 @@ impl Continuation {
             already_cut: rows.map(|row| job.parts[row].already_cut()).collect(),
         })
     }
-}
-
-/// An offcut as a stock row of a request. A bar has a `length`, a sheet a `width` and a `height`, and any
-/// other shape an `outline`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct OffcutRow {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub length: Option<Decimal>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub width: Option<Decimal>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub height: Option<Decimal>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub grain: Option<Side>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub outline: Vec<[Decimal; 2]>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub defects: Vec<OffcutDefect>,
-    /// All 0: every edge of an offcut is already cut, so it is not trimmed again.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub trims: BTreeMap<String, Decimal>,
-    pub qty: u64,
-    pub use_first: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub material: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub thickness: Option<Decimal>,
-}
-
-/// A defect as a stock row states it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum OffcutDefect {
-    /// For a nest.
-    Outline(Vec<[Decimal; 2]>),
-    /// For a sheet.
-    Rectangle(Defect<Decimal>),
 }
 
 /// Empty where there is no server to link to, until the file is written and has a `path`.
@@ -306,64 +273,4 @@ impl Group {
             offcuts,
         }
     }
-}
-
-impl OffcutRow {
-    /// A row with only the fields of its shape.
-    pub fn shaped_like(offcut: &Offcut, unit: Unit) -> OffcutRow {
-        let text = |length: Length| Some(length.decimal(unit));
-        let ring = |ring: &Vec<[Length; 2]>| {
-            let corner = |corner: &[Length; 2]| corner.map(|length| length.decimal(unit));
-            ring.iter().map(corner).collect()
-        };
-
-        let rectangle = |defect: &Defect| {
-            OffcutDefect::Rectangle(defect.map_lengths(|length| length.decimal(unit)))
-        };
-
-        match *offcut {
-            Offcut::Bar { length } => OffcutRow {
-                length: text(length),
-                trims: no_trims(&["start", "end"]),
-                ..OffcutRow::default()
-            },
-            Offcut::Sheet {
-                size: [width, height],
-                grain,
-                ref defects,
-            } => OffcutRow {
-                defects: defects.iter().map(rectangle).collect(),
-                width: text(width),
-                height: text(height),
-                grain,
-                trims: no_trims(&["left", "right", "bottom", "top"]),
-                ..OffcutRow::default()
-            },
-            Offcut::Blank {
-                size: [width, height],
-                ref outline,
-                ref defects,
-                grain,
-            } => OffcutRow {
-                width: text(width).filter(|_| outline.is_empty()),
-                height: text(height).filter(|_| outline.is_empty()),
-                outline: ring(outline),
-                defects: defects
-                    .iter()
-                    .map(ring)
-                    .map(OffcutDefect::Outline)
-                    .collect(),
-                grain,
-                ..OffcutRow::default()
-            },
-        }
-    }
-}
-
-fn no_trims(edges: &[&str]) -> BTreeMap<String, Decimal> {
-    let zero = Length::ZERO.decimal(Unit::Mm);
-    edges
-        .iter()
-        .map(|&edge| (edge.to_owned(), zero.clone()))
-        .collect()
 }
