@@ -100,6 +100,14 @@ pub fn inert_cell(text: &str) -> String {
     }
 }
 
+/// The reverse of [`inert_cell`]: the text without the apostrophe that it adds. Any other apostrophe stays.
+pub fn cell_as_typed(cell: &str) -> &str {
+    let typed = cell.strip_prefix('\'');
+    typed
+        .filter(|typed| typed.starts_with(FORMULA_STARTS))
+        .unwrap_or(cell)
+}
+
 /// A size in bytes for people: "1.5 MB".
 pub fn bytes(count: u64) -> String {
     let units = [("GB", 1_u64 << 30), ("MB", 1 << 20), ("KB", 1 << 10)];

@@ -24,7 +24,7 @@ mod workload;
 pub use answer::{CostByKind, GroupShare, Line, LineKind, PartShare, Quote};
 use kerfline_exports::Quotation;
 use kerfline_model::machine::Machine;
-use kerfline_model::plan::{AnyPlan, Layout};
+use kerfline_model::plan::{AnyPlan, Layout, Plan};
 use kerfline_model::{Errors, Job, Pointer, Problem};
 pub use terms::{BandingRow, ExtraRow, MaterialRow, Terms, TermsFields};
 pub use workload::Quoted;
@@ -45,19 +45,22 @@ pub fn quote_plan(
     machine: Option<&Machine>,
     today: &str,
 ) -> Result<Priced, Errors> {
-    macro_rules! quote_first_step {
-        ($plan:expr) => {{
-            let step = $plan.first_step();
-            quote(&step.job, &step.layouts, terms, machine, today)
-        }};
-    }
-
     match plan {
-        AnyPlan::Linear(plan) => quote_first_step!(plan),
-        AnyPlan::Sheet(plan) => quote_first_step!(plan),
-        AnyPlan::Nest(plan) => quote_first_step!(plan),
+        AnyPlan::Linear(plan) => quote_first_step(plan, terms, machine, today),
+        AnyPlan::Sheet(plan) => quote_first_step(plan, terms, machine, today),
+        AnyPlan::Nest(plan) => quote_first_step(plan, terms, machine, today),
         AnyPlan::Load(_) => Err(no_quote_for_loads().into()),
     }
+}
+
+fn quote_first_step<K: Quoted>(
+    plan: &Plan<K>,
+    terms: Terms,
+    machine: Option<&Machine>,
+    today: &str,
+) -> Result<Priced, Errors> {
+    let step = plan.first_step();
+    quote(&step.job, &step.layouts, terms, machine, today)
 }
 
 pub fn no_quote_for_loads() -> Problem {

@@ -3,7 +3,7 @@
 use kerfline_exports::{Refusal, Timed, saw_passes};
 use kerfline_model::linear::{BarLayout, Linear};
 use kerfline_model::machine::Machine;
-use kerfline_model::nest::{Extent, NestLayout, NestOffcut, Nests, Role, cut_length};
+use kerfline_model::nest::{NestLayout, NestOffcut, Nests, Role, cut_length};
 use kerfline_model::plan::{ItemCount, Layout};
 use kerfline_model::sheet::{Cutting, SheetLayout, Sheets};
 use kerfline_model::{Job, Kind, Length};
@@ -149,8 +149,8 @@ impl Quoted for Sheets {
 impl Quoted for Nests {
     fn piece_size(job: &Job<Nests>, row: usize) -> Option<f64> {
         let blank = &job.stock[row].shape;
-        let is_roll = matches!(blank.extent, Extent::Roll(_));
-        (!is_roll).then(|| blank.outline(0.0).signed_area() / job.unit().millimetres().powi(2))
+        (!blank.is_roll())
+            .then(|| blank.outline(0.0).signed_area() / job.unit().millimetres().powi(2))
     }
 
     /// Spares are the shop's, as its remnants are.

@@ -2,7 +2,7 @@
 
 use kerfline_lists::{ListKind, MOST_BYTES, Options, StockList};
 use kerfline_model::input::MOST_PROBLEMS;
-use kerfline_model::words::{inert_cell, quoted};
+use kerfline_model::words::{cell_as_typed, quoted};
 use kerfline_model::{Errors, Pointer, Problem, Unit};
 use serde_json::{Value, json};
 
@@ -162,7 +162,7 @@ fn own_row(headers: &[String], line: &[String]) -> Result<Row, Errors> {
         headers
             .iter()
             .zip(line)
-            .map(|(header, cell)| (header, as_typed(cell)))
+            .map(|(header, cell)| (header, cell_as_typed(cell)))
     };
     let cell = |name: &str| {
         cells()
@@ -203,12 +203,4 @@ fn own_row(headers: &[String], line: &[String]) -> Result<Row, Errors> {
         .map_err(|message: String| problem(message))?;
     let row = read_row(fields, !cell("length").is_empty(), unit, &Pointer::ROOT)?;
     Ok(Row { id, parent, ..row })
-}
-
-/// Without the apostrophe that keeps a spreadsheet from running a cell.
-fn as_typed(cell: &str) -> &str {
-    let typed = cell.strip_prefix('\'');
-    typed
-        .filter(|typed| inert_cell(typed) == cell)
-        .unwrap_or(cell)
 }

@@ -221,7 +221,7 @@ impl Stocked for Nests {
     }
 
     fn is_roll(blank: &Self::StockShape) -> bool {
-        matches!(blank.extent, kerfline_model::nest::Extent::Roll(_))
+        blank.is_roll()
     }
 
     fn footprint(job: &Job<Nests>, part: &Self::PartShape) -> Footprint {

@@ -6,7 +6,9 @@ use super::header::Header;
 use super::words::length_unit;
 use crate::banding::gives_thickness;
 use crate::meaning::Meaning;
-use crate::numbers::{is_size, normalised, own_unit, split_sides, split_word};
+use crate::numbers::{
+    is_size, normalised, own_unit, split_sides, split_word, without_zero_fraction,
+};
 use crate::table::Cell;
 use crate::vocabulary::headers::Word;
 use crate::vocabulary::materials::MaterialWords;
@@ -183,10 +185,7 @@ impl<'a> Content<'a> {
 }
 
 fn is_yes_or_no(text: &str) -> bool {
-    let text = text
-        .strip_suffix(".0")
-        .or(text.strip_suffix(",0"))
-        .unwrap_or(text);
+    let text = without_zero_fraction(text);
     is_one_of(text, YES) || is_one_of(text, NO)
 }
 

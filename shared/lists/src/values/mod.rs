@@ -14,6 +14,7 @@ use crate::meaning::Meaning;
 use crate::notation::Notation;
 use crate::numbers::{
     NumberKind, is_rounding_sign, normalised, split_sides, split_word, with_plain_numbers,
+    without_zero_fraction,
 };
 use crate::row::Row;
 use crate::sides::SideSource;
@@ -287,12 +288,7 @@ impl Values {
         advice: &str,
     ) -> Option<T> {
         let column = row.stated(meaning)?;
-        let text = &row.cell(column).text;
-        // A spreadsheet may show the 1 that stands for yes as 1.0.
-        let text = text
-            .strip_suffix(".0")
-            .or(text.strip_suffix(",0"))
-            .unwrap_or(text);
+        let text = without_zero_fraction(&row.cell(column).text);
         // "Fragile" under the header Fragile is a yes.
         let header = row.columns.header(column);
         let is_yes = is_one_of(text, YES) || folded(text) == folded(&header.text);

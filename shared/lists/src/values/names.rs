@@ -1,7 +1,7 @@
 //! Labels, and the names that put rows together.
 
 use kerfline_model::input::MOST_LABEL_CHARACTERS;
-use kerfline_model::words::{inert_cell, quoted, shortened};
+use kerfline_model::words::{cell_as_typed, quoted, shortened};
 use kerfline_model::{Material, name_key};
 use unicode_normalization::UnicodeNormalization;
 
@@ -60,9 +60,5 @@ impl Values {
 
 /// A cell's text as a label, without the apostrophe that keeps a spreadsheet from running it.
 pub fn label(text: &str) -> Option<String> {
-    let unguarded = text
-        .strip_prefix('\'')
-        .filter(|rest| inert_cell(rest) == text)
-        .unwrap_or(text);
-    (!text.is_empty()).then(|| shortened(unguarded, MOST_LABEL_CHARACTERS))
+    (!text.is_empty()).then(|| shortened(cell_as_typed(text), MOST_LABEL_CHARACTERS))
 }
