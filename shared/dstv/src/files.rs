@@ -25,7 +25,7 @@ pub struct Text {
 
 /// How much of the limits is used.
 #[derive(Default)]
-pub struct Allowance {
+pub struct Usage {
     bytes: usize,
     files: usize,
     lines: usize,
@@ -74,12 +74,12 @@ fn is_clutter(name: &str) -> bool {
 pub fn texts(
     name: &str,
     bytes: &[u8],
-    allowance: &mut Allowance,
+    usage: &mut Usage,
     notes: &mut Notes,
 ) -> Result<Vec<Text>, Error> {
     if !is_zip(bytes) {
-        allowance.count_files(1)?;
-        return Ok(vec![allowance.decode(name, bytes)?]);
+        usage.count_files(1)?;
+        return Ok(vec![usage.decode(name, bytes)?]);
     }
 
     let damaged = || {
@@ -89,7 +89,7 @@ pub fn texts(
         ))
     };
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged())?;
-    allowance.count_files(archive.len())?;
+    usage.count_files(archive.len())?;
 
     let mut texts = Vec::new();
     for index in 0..archive.len() {
@@ -105,16 +105,16 @@ pub fn texts(
 
         // The size that a zip states may be false, so what comes out is counted.
         let mut content = Vec::new();
-        let mut limited = entry.take((MOST_BYTES - allowance.bytes) as u64 + 1);
+        let mut limited = entry.take((MOST_BYTES - usage.bytes) as u64 + 1);
         limited.read_to_end(&mut content).map_err(|_| damaged())?;
-        texts.push(allowance.decode(&name, &content)?);
+        texts.push(usage.decode(&name, &content)?);
     }
 
     texts.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(texts)
 }
 
-impl Allowance {
+impl Usage {
     fn count_files(&mut self, count: usize) -> Result<(), Error> {
         self.files += count;
         if self.files > MOST_FILES {

@@ -49,7 +49,7 @@ pub struct Pieces {
     pieces: Vec<Piece>,
     notes: Notes,
     marks: BTreeSet<String>,
-    allowance: files::Allowance,
+    usage: files::Usage,
 }
 
 /// The pieces of one sort, with warnings of what was left out of them.
@@ -65,7 +65,7 @@ impl Pieces {
     pub fn read<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<Pieces, Error> {
         let mut read = Pieces::default();
         for (name, bytes) in files {
-            for file in files::texts(name, bytes, &mut read.allowance, &mut read.notes)? {
+            for file in files::texts(name, bytes, &mut read.usage, &mut read.notes)? {
                 let pieces = piece::all_in(&file.name, &file.text);
                 for piece in pieces.map_err(|cause| cause.in_file(&file.name))? {
                     read.add(piece);

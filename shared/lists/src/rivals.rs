@@ -78,7 +78,8 @@ impl<'a> Rivals<'a> {
     }
 
     fn is_unsettled(&self) -> bool {
-        let (read, unread) = (self.read, self.unread);
+        let read = self.read;
+        let unread = self.unread;
         let is_as_good = read.stage == unread.stage && read.is_of_package == unread.is_of_package;
         let is_doubtful = unread.trust == Trust::Doubtful && read.trust != Trust::Doubtful;
 

@@ -57,7 +57,7 @@ pub(crate) fn chain_of<K: Stocked>(earlier: &[EarlierPlan]) -> Vec<String> {
     ids.take(MOST_EARLIER_PLANS).cloned().collect()
 }
 
-pub(crate) fn carry_on<K: Stocked>(
+pub(crate) fn continue_job<K: Stocked>(
     job: &mut Job<K>,
     earlier: &[EarlierPlan],
 ) -> Result<(), Errors> {
@@ -73,7 +73,7 @@ pub(crate) fn carry_on<K: Stocked>(
                 "That plan is of another kind, so this one can't continue it.",
             )
         })?;
-        history.note(plan.first_step(), progress, age + 1 == earlier.len());
+        history.add_plan(plan.first_step(), progress, age + 1 == earlier.len());
     }
 
     let mut warnings = history.number_parts(job);
@@ -143,7 +143,7 @@ impl KnownPart {
 
 impl History {
     /// Plans come from the oldest, which also brings what was cut before it.
-    fn note<K: Stocked>(&mut self, step: &Step<K>, progress: &Progress, is_oldest: bool) {
+    fn add_plan<K: Stocked>(&mut self, step: &Step<K>, progress: &Progress, is_oldest: bool) {
         let job = &step.job;
         let mut cut_layouts = step.layouts.clone();
         for (index, layout) in cut_layouts.iter_mut().enumerate() {

@@ -29,7 +29,8 @@ pub(crate) struct Candidate<'a> {
     pub free: u32,
 }
 
-struct Room<'a> {
+/// The free pieces of one row, and how much of them parts have yet to take.
+struct Pile<'a> {
     row: &'a Row,
     sides: [Length; 2],
     grain: Option<Side>,
@@ -66,32 +67,32 @@ pub(crate) fn pick<'a>(
     most: usize,
 ) -> Vec<&'a Row> {
     needs.sort_by_key(|need| Reverse(need.footprint.size() as u64));
-    let mut rooms: Vec<Room> = candidates.iter().map(Room::new).collect();
-    rooms.retain(|room| {
+    let mut piles: Vec<Pile> = candidates.iter().map(Pile::new).collect();
+    piles.retain(|pile| {
         needs
             .iter()
             .rev()
-            .any(|it| it.footprint.fits(room.sides, None))
+            .any(|it| it.footprint.fits(pile.sides, None))
     });
-    rooms.sort_by_cached_key(|room| room.row.size() as u64);
+    piles.sort_by_cached_key(|pile| pile.row.size() as u64);
 
     let mut picked = Vec::new();
-    if rooms.len() > FEW_ROWS {
+    if piles.len() > FEW_ROWS {
         for _ in 0..COVERS {
-            picked.extend(cover(&mut rooms, &needs, most.saturating_sub(picked.len())));
+            picked.extend(cover(&mut piles, &needs, most.saturating_sub(picked.len())));
         }
         let others = LARGEST_ROWS.max(FEW_ROWS.saturating_sub(picked.len()));
-        rooms.drain(..rooms.len().saturating_sub(others));
+        piles.drain(..piles.len().saturating_sub(others));
     }
 
-    picked.extend(rooms.iter().rev().map(|room| room.row));
+    picked.extend(piles.iter().rev().map(|pile| pile.row));
     picked.truncate(most);
     picked
 }
 
-impl<'a> Room<'a> {
-    fn new(&Candidate { row, free }: &Candidate<'a>) -> Room<'a> {
-        Room {
+impl<'a> Pile<'a> {
+    fn new(&Candidate { row, free }: &Candidate<'a>) -> Pile<'a> {
+        Pile {
             row,
             sides: row.form.sides(),
             grain: row.grain(),
@@ -109,27 +110,27 @@ impl<'a> Room<'a> {
     }
 }
 
-/// Takes out of `rooms`, which run from the smallest, those that a shop would reach for: each piece goes in an offcut
+/// Takes out of `piles`, which run from the smallest, those that a shop would reach for: each piece goes in an offcut
 /// that is already out if it can, and otherwise in the smallest that holds it.
-fn cover<'a>(rooms: &mut Vec<Room<'a>>, needs: &[Need], most: usize) -> Vec<&'a Row> {
-    let mut out: Vec<Room> = Vec::new();
+fn cover<'a>(piles: &mut Vec<Pile<'a>>, needs: &[Need], most: usize) -> Vec<&'a Row> {
+    let mut out: Vec<Pile> = Vec::new();
     for need in needs {
-        let holds_it = |room: &Room| need.footprint.fits(room.sides, room.grain);
+        let holds_it = |pile: &Pile| need.footprint.fits(pile.sides, pile.grain);
         let mut wanted = need.quantity;
-        for room in out.iter_mut().filter(|room| holds_it(room)) {
-            wanted = room.take(need, wanted, 0);
+        for pile in out.iter_mut().filter(|pile| holds_it(pile)) {
+            wanted = pile.take(need, wanted, 0);
         }
 
         let mut start = 0;
         while wanted > 0
             && out.len() < most
-            && let Some(offset) = rooms[start..].iter().position(holds_it)
+            && let Some(offset) = piles[start..].iter().position(holds_it)
         {
             start += offset;
-            let mut room = rooms.remove(start);
-            wanted = room.take(need, wanted, room.free);
-            out.push(room);
+            let mut pile = piles.remove(start);
+            wanted = pile.take(need, wanted, pile.free);
+            out.push(pile);
         }
     }
-    out.into_iter().map(|room| room.row).collect()
+    out.into_iter().map(|pile| pile.row).collect()
 }

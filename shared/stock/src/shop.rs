@@ -10,7 +10,7 @@ use kerfline_model::words::quoted;
 use kerfline_model::{Errors, Job, Length, Pointer, Problem, name_key};
 use serde_json::Value;
 
-use crate::continuing::{EarlierPlan, carry_on, chain_of};
+use crate::continuing::{EarlierPlan, chain_of, continue_job};
 use crate::kinds::Stocked;
 use crate::offers::{Offer, choose_offers, offer_pinned};
 use crate::row::{Form, Row, items, with_unit};
@@ -72,7 +72,7 @@ impl Shop {
         let own_count = rows.len();
 
         let mut own = own_job::<K>(request.clone())?;
-        carry_on(&mut own, &self.earlier)?;
+        continue_job(&mut own, &self.earlier)?;
         let chain = chain_of::<K>(&self.earlier);
         // A job that goes on, and names no stock, can only mean the store's.
         let from_stock = wishes.from_stock || (own_count == 0 && request["from_stock"].is_null());
@@ -105,7 +105,7 @@ impl Shop {
             job.settings.warnings.push(warning.to_owned());
         }
 
-        carry_on(&mut job, &self.earlier)?;
+        continue_job(&mut job, &self.earlier)?;
         Ok(job)
     }
 }

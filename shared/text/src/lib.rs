@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
-/// The list headers that Kerfline knows are all Western European. The detector takes that hint as a country's domain.
+/// Most list headers that Kerfline knows are Western European. The detector takes that hint as a country's domain.
 const LIKELY_ORIGIN: &[u8] = b"fr";
 
 #[derive(Debug)]

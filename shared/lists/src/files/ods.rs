@@ -1,20 +1,21 @@
 //! ODS. A few bytes can repeat a cell a million times, so the XML is measured before calamine reads it.
 
 use std::io::Cursor;
+use std::ops::Range;
 
 use calamine::{Reader, Sheet};
 use kerfline_model::Errors;
 use quick_xml::events::{BytesStart, Event};
 
-use super::workbook::{Layout, MOST_SPANNED_CELLS, Workbook, table_of, too_many_cells};
+use super::workbook::{Formatting, MOST_SPANNED_CELLS, Workbook, table_of, too_many_cells};
 use super::zipped::{attribute, events};
 use super::{MOST_BYTES, damaged, too_large};
 use crate::table::{MOST_ROWS, Table};
 
 pub struct Ods<'a> {
     workbook: calamine::Ods<Cursor<&'a [u8]>>,
-    /// With each worksheet's name.
-    layouts: Vec<(String, Layout)>,
+    /// Each one's name and formatting.
+    worksheets: Vec<(String, Formatting)>,
 }
 
 impl<'a> Ods<'a> {
@@ -34,7 +35,7 @@ impl<'a> Ods<'a> {
         let workbook = calamine::Ods::new(Cursor::new(bytes)).map_err(damaged)?;
         Ok(Ods {
             workbook,
-            layouts: survey.layouts,
+            worksheets: survey.worksheets,
         })
     }
 }
@@ -50,19 +51,22 @@ impl Workbook for Ods<'_> {
         ))
     }
 
-    fn layout(&mut self, name: &str) -> Layout {
-        let found = self.layouts.iter().find(|(known, _)| known == name);
-        found.map(|(_, layout)| layout.clone()).unwrap_or_default()
+    fn formatting(&mut self, name: &str) -> Formatting {
+        let found = self.worksheets.iter().find(|(known, _)| known == name);
+        found
+            .map(|(_, formatting)| formatting.clone())
+            .unwrap_or_default()
     }
 }
 
-/// Follows the XML from tag to tag.
+/// Follows the XML from tag to tag, to find how large the workbook is once its repeats are written out. It also
+/// gathers the merged cells and hidden rows.
 #[derive(Default)]
 struct Survey {
-    layouts: Vec<(String, Layout)>,
+    worksheets: Vec<(String, Formatting)>,
     /// The rows and the columns that the present cell is repeated over.
-    rows: std::ops::Range<usize>,
-    columns: std::ops::Range<usize>,
+    rows: Range<usize>,
+    columns: Range<usize>,
     is_in_cell: bool,
     /// As far as the present worksheet's last column with a value.
     width: usize,
@@ -72,13 +76,14 @@ struct Survey {
     text_bytes: usize,
 }
 
+/// An attribute that says how many times something repeats, which is once where it is left out.
 fn count(tag: &BytesStart, name: &str) -> usize {
     attribute(tag, name)
         .and_then(|text| text.parse().ok())
         .unwrap_or(1)
 }
 
-fn next_span(last: &std::ops::Range<usize>, length: usize) -> std::ops::Range<usize> {
+fn next_span(last: &Range<usize>, length: usize) -> Range<usize> {
     last.end..last.end.saturating_add(length)
 }
 
@@ -101,9 +106,9 @@ impl Survey {
     }
 
     fn start_worksheet(&mut self, tag: &BytesStart) {
-        self.layouts.push((
+        self.worksheets.push((
             attribute(tag, "name").unwrap_or_default(),
-            Layout::default(),
+            Formatting::default(),
         ));
         self.cells_before += std::mem::take(&mut self.cells);
         self.rows = 0..0;
@@ -118,8 +123,8 @@ impl Survey {
             attribute(tag, "visibility").as_deref(),
             Some("collapse" | "filter")
         );
-        if is_hidden && let Some((_, layout)) = self.layouts.last_mut() {
-            layout
+        if is_hidden && let Some((_, formatting)) = self.worksheets.last_mut() {
+            formatting
                 .hidden_rows
                 .extend(self.rows.start..self.rows.end.min(MOST_ROWS));
         }
@@ -130,10 +135,10 @@ impl Survey {
 
         let rows_spanned = count(tag, "number-rows-spanned");
         if rows_spanned > 1
-            && let Some((_, layout)) = self.layouts.last_mut()
+            && let Some((_, formatting)) = self.worksheets.last_mut()
         {
             let top = self.rows.start;
-            layout
+            formatting
                 .merged
                 .push((self.columns.start, top..top.saturating_add(rows_spanned)));
         }

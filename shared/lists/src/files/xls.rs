@@ -8,10 +8,11 @@ use std::io::{Cursor, Read};
 use calamine::{Reader, Sheet, XlsError, XlsOptions};
 use kerfline_model::Errors;
 
-use super::workbook::{Layout, MOST_SPANNED_CELLS, Workbook, table_of, too_many_cells};
+use super::workbook::{Formatting, MOST_SPANNED_CELLS, Workbook, table_of, too_many_cells};
 use super::{MOST_BYTES, damaged, too_large, unreadable};
 use crate::table::Table;
 
+// The kinds of record that are read here.
 const EOF: usize = 0x000A;
 const FILE_PASS: usize = 0x002F;
 const CONTINUE: usize = 0x003C;
@@ -52,7 +53,8 @@ impl<'a> Xls<'a> {
         let sheet = records(&self.stream)
             .filter(|record| record.kind == BOUND_SHEET)
             .nth(index)?;
-        let own_records = records(self.stream.get(number(sheet.data, 0, 4)?..)?);
+        let start = number(sheet.data, 0, 4)?;
+        let own_records = records(self.stream.get(start..)?);
 
         let is_hidden = |record: &Record| {
             record.kind == ROW
@@ -64,7 +66,8 @@ impl<'a> Xls<'a> {
         let hidden = own_records
             .take_while(|record| record.kind != EOF)
             .filter(is_hidden);
-        hidden.map(|record| number(record.data, 0, 2)).collect()
+        let row_number = |record: Record| number(record.data, 0, 2);
+        hidden.map(row_number).collect()
     }
 }
 
@@ -79,12 +82,12 @@ impl Workbook for Xls<'_> {
         ))
     }
 
-    fn layout(&mut self, name: &str) -> Layout {
+    fn formatting(&mut self, name: &str) -> Formatting {
         let merged = self
             .workbook
             .merge_cells_by_sheet_name(name)
             .unwrap_or_default();
-        Layout::new(&merged, self.hidden_rows(name).unwrap_or_default())
+        Formatting::new(&merged, self.hidden_rows(name).unwrap_or_default())
     }
 }
 
@@ -108,14 +111,18 @@ struct Record<'a> {
     data: &'a [u8],
 }
 
+/// A record starts with two bytes for its kind, and two for the length of its data.
 fn records(mut stream: &[u8]) -> impl Iterator<Item = Record<'_>> {
+    const HEADER_BYTES: usize = 4;
+
     std::iter::from_fn(move || {
         let kind = number(stream, 0, 2)?;
-        let (record, rest) = stream.split_at_checked(4 + number(stream, 2, 2)?)?;
+        let length = number(stream, 2, 2)?;
+        let (record, rest) = stream.split_at_checked(HEADER_BYTES + length)?;
         stream = rest;
         Some(Record {
             kind,
-            data: &record[4..],
+            data: &record[HEADER_BYTES..],
         })
     })
 }
@@ -134,6 +141,7 @@ fn number(bytes: &[u8], start: usize, length: usize) -> Option<usize> {
 /// A workbook stores a repeated text once, and calamine copies it into each cell. This counts all their characters.
 fn shared_text_length(stream: &[u8]) -> usize {
     const COUNTS_BYTES: usize = 8;
+    const STRING_INDEX_AT: usize = 6;
 
     let mut table = records(stream).skip_while(|record| record.kind != SHARED_STRINGS);
     let first = table
@@ -149,7 +157,7 @@ fn shared_text_length(stream: &[u8]) -> usize {
 
     let cells = records(stream).filter(|record| record.kind == SHARED_STRING_CELL);
     cells
-        .filter_map(|cell| lengths.get(number(cell.data, 6, 4)?))
+        .filter_map(|cell| lengths.get(number(cell.data, STRING_INDEX_AT, 4)?))
         .sum()
 }
 

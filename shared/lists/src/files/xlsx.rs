@@ -6,7 +6,7 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, Sheet, XlsxError};
 use kerfline_model::Errors;
 
-use super::workbook::{Layout, Workbook, cell_of, count_text};
+use super::workbook::{Formatting, Workbook, cell_of, count_text};
 use super::zipped::{attribute, entry, tags};
 use super::{MOST_TEXT_BYTES, damaged};
 use crate::table::{MOST_ROWS, Place, Table};
@@ -86,11 +86,11 @@ impl Workbook for Xlsx<'_> {
         Ok(table)
     }
 
-    fn layout(&mut self, name: &str) -> Layout {
+    fn formatting(&mut self, name: &str) -> Formatting {
         let merged = self
             .workbook
             .merge_cells_by_sheet_name(name)
             .unwrap_or_default();
-        Layout::new(&merged, self.hidden_rows(name).unwrap_or_default())
+        Formatting::new(&merged, self.hidden_rows(name).unwrap_or_default())
     }
 }

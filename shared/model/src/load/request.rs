@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use serde_with::skip_serializing_none;
 
-use super::step::Place;
+use super::step::ChainPosition;
 use super::{
     Build, Cargo, CargoRow, LoadMode, LoadTarget, Loads, MOST_TOTAL_WEIGHT, NextStep, SpaceRow,
     filling, warnings,
@@ -87,7 +87,7 @@ impl From<LaterStep> for Then {
 impl LoadRequest {
     pub(super) fn read(self, reader: &mut Reader) -> Job<Loads> {
         let mut settings = self.common.read::<Loads>(reader);
-        let mut first = self.step.read(self.cargo, Place::FIRST, reader);
+        let mut first = self.step.read(self.cargo, ChainPosition::FIRST, reader);
 
         let steps: Vec<&NextStep> = first.and_later().collect();
         for (index, step) in steps.iter().enumerate() {

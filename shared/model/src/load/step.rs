@@ -16,7 +16,7 @@ const DEFAULT_SUPPORT: f64 = 0.8;
 const MOST_STEPS: usize = 4;
 
 /// Where a step is in its chain.
-pub(super) struct Place {
+pub(super) struct ChainPosition {
     at: Pointer,
     /// From 1.
     number: usize,
@@ -24,8 +24,8 @@ pub(super) struct Place {
     receives_weight: bool,
 }
 
-impl Place {
-    pub const FIRST: Place = Place {
+impl ChainPosition {
+    pub const FIRST: ChainPosition = ChainPosition {
         at: Pointer::ROOT,
         number: 1,
         receives_weight: false,
@@ -36,10 +36,10 @@ impl StepFields {
     pub(super) fn read(
         mut self,
         cargo: Vec<CargoRow>,
-        place: Place,
+        position: ChainPosition,
         reader: &mut Reader,
     ) -> NextStep {
-        let at = place.at;
+        let at = position.at;
         let mode = self.mode.unwrap_or_default();
         let is_free = mode == LoadMode::Free;
 
@@ -58,15 +58,15 @@ impl StepFields {
         let cargo = reader.rows(cargo, &at.join("cargo"), read_cargo);
 
         let weighs = |row: &Part<Cargo>| row.shape.weight > Amount::ZERO;
-        let has_weight = place.receives_weight || cargo.iter().any(weighs);
+        let has_weight = position.receives_weight || cargo.iter().any(weighs);
         if !is_free {
             self.note_defaults(&spaces, has_weight, reader);
         }
         let assumed = reader.take_assumed();
 
-        let next = Place {
+        let next = ChainPosition {
             at: at.join("then"),
-            number: place.number + 1,
+            number: position.number + 1,
             receives_weight: has_weight || spaces.iter().any(|row| row.shape.tare > Amount::ZERO),
         };
         let then = self.then.take().and_then(|then| then.read(next, reader));
@@ -145,16 +145,16 @@ impl StepFields {
 }
 
 impl Then {
-    fn read(self, place: Place, reader: &mut Reader) -> Option<Box<NextStep>> {
-        if place.number > MOST_STEPS {
+    fn read(self, position: ChainPosition, reader: &mut Reader) -> Option<Box<NextStep>> {
+        if position.number > MOST_STEPS {
             let message = format!("A load has at most {MOST_STEPS} steps.");
-            reader.refuse("over_limit", place.at, message);
+            reader.refuse("over_limit", position.at, message);
             return None;
         }
 
         let later: LaterStep = match self {
             Then::Step(step) => *step,
-            Then::Unread(fields) => reader.shaped(fields.into(), &place.at).ok()?,
+            Then::Unread(fields) => reader.shaped(fields.into(), &position.at).ok()?,
         };
         let mixes_orders = later.mix_orders.unwrap_or(false);
         let mut cargo = later.cargo.unwrap_or_default();
@@ -166,7 +166,7 @@ impl Then {
 
         Some(Box::new(NextStep {
             mixes_orders,
-            ..later.step.read(cargo, place, reader)
+            ..later.step.read(cargo, position, reader)
         }))
     }
 }

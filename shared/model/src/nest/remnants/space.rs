@@ -139,14 +139,16 @@ impl<'a> Space<'a> {
         )
     }
 
-    /// What the square covers from each place in which it is penned, largest first. Two such areas may overlap.
+    /// What the square covers from each region that its centre can slide about in, largest first. Two such areas
+    /// may overlap.
     pub fn usable_areas(&self) -> impl Iterator<Item = Region> + use<> {
         let square = self.scale.square;
         let swept_area = |centres: &Region| centres.area() + centres.perimeter() * square / 2.0;
 
-        let mut pens = self.centres();
-        pens.sort_by(|a, b| swept_area(b).total_cmp(&swept_area(a)));
-        pens.into_iter()
+        let mut regions = self.centres();
+        regions.sort_by(|a, b| swept_area(b).total_cmp(&swept_area(a)));
+        regions
+            .into_iter()
             .filter_map(move |centres| covered_from(centres, square))
     }
 
@@ -160,10 +162,10 @@ impl<'a> Space<'a> {
             .map(|wall| swept(&wall.corners, square))
             .collect();
 
-        // No wall crosses a pen, so one point tells on which side of the walls it is.
-        let mut pens = combine(Boolean::Difference, &[frame], &barred).unwrap_or_default();
-        pens.retain(|pen| pen.outline.points().take(1).any(|at| self.is_free(at)));
-        pens
+        // No wall crosses a region, so one point tells on which side of the walls it is.
+        let mut regions = combine(Boolean::Difference, &[frame], &barred).unwrap_or_default();
+        regions.retain(|region| region.outline.points().take(1).any(|at| self.is_free(at)));
+        regions
     }
 
     fn is_free(&self, point: Point) -> bool {
