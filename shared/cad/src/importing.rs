@@ -69,7 +69,10 @@ pub(crate) fn import(mut inputs: Inputs, settings: &ImportSettings) -> CadResult
         unit: settings.unit.map(drawing_unit),
     };
     let file_unit = FileUnit::of(&opened.drawing, &choices);
-    opened.drawing.unit = choices.file_unit.or(opened.drawing.unit).or(choices.unit);
+    match choices.file_unit {
+        Some(unit) => opened.drawing.restate_unit(unit),
+        None => opened.drawing.unit = opened.drawing.unit.or(choices.unit),
+    }
 
     let found = cut_parts::find(&mut opened, &choices, file_unit)?;
     if let Some(fault) = found.fault {

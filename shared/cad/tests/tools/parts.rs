@@ -87,6 +87,30 @@ fn a_unit_converts_and_a_file_unit_corrects() {
 }
 
 #[test]
+fn a_file_unit_applies_to_an_svgs_own_numbers_when_importing_too() {
+    // Without `file_unit`, Illustrator's pixels are read into mm, at 72 to the inch.
+    let plate = file(
+        "plate.svg",
+        "<!-- Generator: Adobe Illustrator 24.0 -->\
+         <svg xmlns='http://www.w3.org/2000/svg' width='500' height='400'>\
+         <rect x='10' y='10' width='360' height='100' fill='none' stroke='black'/></svg>",
+    );
+    let settings = json!({"file_unit": "mm"});
+
+    let listed = answer("extract_cut_parts", &plate, settings.clone());
+    assert_near(&listed["parts"][0]["width"], 360.0);
+
+    let action = Action::ImportParts(serde_json::from_value(settings).unwrap());
+    let inputs = Inputs {
+        file: Some(plate),
+        others: Vec::new(),
+    };
+    let imported = kerfline_cad::run(Task::new(action, inputs)).unwrap();
+    let width = imported.parts[0].part.region.bounds().width();
+    assert_near(&json!(width), 360.0);
+}
+
+#[test]
 fn inches_in_a_file_that_states_mm_are_asked_about() {
     let tag = |radius: f64| {
         drawing(
