@@ -16,14 +16,6 @@ pub enum LineType {
 }
 
 impl LineType {
-    pub fn name(self) -> &'static str {
-        match self {
-            LineType::Continuous => "continuous",
-            LineType::Dashed => "dashed",
-            LineType::Centre => "centre",
-        }
-    }
-
     /// The type of a pattern, in which a gap is negative and a dot is zero.
     pub(crate) fn of_pattern(lengths: impl Iterator<Item = f64> + Clone) -> LineType {
         if !lengths.clone().any(|length| length < 0.0) {
@@ -49,11 +41,5 @@ impl LineType {
         };
         let size = if size > 0.0 { size } else { 1.0 };
         dashes.iter().map(move |dash| dash * DASH_SHARE * size)
-    }
-}
-
-impl std::fmt::Display for LineType {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(self.name())
     }
 }
