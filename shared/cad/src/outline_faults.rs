@@ -3,7 +3,7 @@
 use kerfline_geometry::{Cuts, OpenLine, Path, Point, Tracing};
 
 use crate::CadError;
-use crate::region_index::BoxTree;
+use crate::box_tree::BoxTree;
 use crate::wire::{shown, shown_point};
 
 /// The widest gap between the ends of lines that were meant to close, as a share of their length. They differ

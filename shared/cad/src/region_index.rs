@@ -2,37 +2,8 @@
 
 use kerfline_drawing::{Figure, Shape, Text, TextKind};
 use kerfline_geometry::{Point, Rect, Region};
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
 
-/// Boxes, numbered in the order given.
-pub(crate) struct BoxTree(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
-
-impl BoxTree {
-    pub fn new(boxes: impl Iterator<Item = Rect>) -> BoxTree {
-        let entry =
-            |(index, bounds)| GeomWithData::new(Rectangle::from_aabb(envelope(bounds)), index);
-        BoxTree(RTree::bulk_load(boxes.enumerate().map(entry).collect()))
-    }
-
-    /// The boxes that touch or overlap `bounds`.
-    pub fn meeting(&self, bounds: Rect) -> impl Iterator<Item = usize> {
-        self.0
-            .locate_in_envelope_intersecting(&envelope(bounds))
-            .map(|entry| entry.data)
-    }
-
-    /// The boxes that lie wholly in `bounds`.
-    pub fn within(&self, bounds: Rect) -> impl Iterator<Item = usize> {
-        self.0
-            .locate_in_envelope(&envelope(bounds))
-            .map(|entry| entry.data)
-    }
-}
-
-fn envelope(Rect { x0, y0, x1, y1 }: Rect) -> AABB<[f64; 2]> {
-    AABB::from_corners([x0, y0], [x1, y1])
-}
+use crate::box_tree::BoxTree;
 
 /// Regions, with a tree of their boxes.
 pub(crate) struct RegionIndex<'a> {
@@ -58,7 +29,7 @@ impl<'a> RegionIndex<'a> {
 
     /// Tries small regions first, so that one which surrounds all others, with a hole for each, is seldom tried.
     fn find(&self, point: Point, holds: impl Fn(&Region) -> bool) -> Option<usize> {
-        let mut near: Vec<usize> = self.meeting(Rect::from_points(point, point)).collect();
+        let mut near: Vec<usize> = self.boxes.at(point).collect();
         near.sort_by(|a, b| self.widths[*a].total_cmp(&self.widths[*b]).then(a.cmp(b)));
         near.into_iter().find(|index| holds(&self.regions[*index]))
     }

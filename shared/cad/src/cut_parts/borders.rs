@@ -7,8 +7,8 @@ use super::Scene;
 use super::artwork::{Line, RED};
 use super::frames::Layout;
 use super::roles::Verdict;
+use crate::box_tree::BoxTree;
 use crate::linework::usual_tolerance;
-use crate::region_index::BoxTree;
 
 /// A line is upright or level if it strays by no more than this share of its length.
 const SQUARENESS: f64 = 1e-3;

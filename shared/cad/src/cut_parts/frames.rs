@@ -10,7 +10,7 @@ use super::artwork::{Pen, RED, middle};
 use super::borders::is_square;
 use super::roles::{BORDER, Basis, Verdict};
 use super::standard_sizes::{is_paper_sized, is_sheet_sized};
-use crate::region_index::BoxTree;
+use crate::box_tree::{BoxTree, point_box};
 
 /// An outline is a rectangle if it fills this share of its box.
 const RECTANGULAR: f64 = 0.998;
@@ -118,7 +118,7 @@ impl<'a> Layout<'a> {
             .artwork
             .texts
             .iter()
-            .map(|(text, _)| Rect::from_points(text.position, text.position));
+            .map(|(text, _)| point_box(text.position));
         Layout {
             scene,
             verdicts,

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use kerfline_drawing::Text;
-use kerfline_geometry::{Affine, Point, Rect, Region, Vec2, group_alike};
+use kerfline_geometry::{Affine, Point, Region, Vec2, group_alike};
 use kerfline_model::nest::Mark;
 
 use super::CutPart;
-use crate::region_index::BoxTree;
+use crate::box_tree::{BoxTree, point_box};
 
 /// Outlines are alike within this share of the gap tolerance, since a gap is a slip but a size is meant.
 const LIKENESS: f64 = 0.1;
@@ -52,10 +52,7 @@ pub(super) fn grouped(
             let noise = length * LENGTH_NOISE + step;
             let key = |length: f64| (own.len(), (length / step) as u64);
 
-            let centres = BoxTree::new(
-                own.iter()
-                    .map(|mark| Rect::from_points(mark.centre, mark.centre)),
-            );
+            let centres = BoxTree::new(own.iter().map(|mark| point_box(mark.centre)));
             let is_alike = |number: &usize| {
                 let original = &originals[*number];
                 let motion = motion * original.motion_back;
@@ -156,7 +153,7 @@ impl Summary<'_> {
                     .segments()
                     .any(|segment| segment.distance_to(corner) <= tolerance)
         };
-        let near = Rect::from_points(centre, centre).inflate(tolerance, tolerance);
+        let near = point_box(centre).inflate(tolerance, tolerance);
         centres.meeting(near).any(|other| is_same(&others[other]))
     }
 }

@@ -3,13 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kerfline_geometry::{Cuts, Path, Point, Rect, Region, Segment, trace_cuts};
+use kerfline_geometry::{Cuts, Path, Point, Region, Segment, trace_cuts};
 
 use super::artwork::middle;
 use super::clipping::is_at_edge;
 use super::shapes::{self, Shape};
 use crate::CadResult;
-use crate::region_index::{BoxTree, RegionIndex};
+use crate::box_tree::{BoxTree, point_box};
+use crate::region_index::RegionIndex;
 
 /// Lines within this many gap tolerances of each other are one.
 const SAME_LINE: f64 = 2.0;
@@ -274,7 +275,7 @@ impl Sides {
 
     /// The paths that pass within the slack of the point.
     fn through(&self, point: Point) -> impl Iterator<Item = usize> {
-        let near = Rect::from_points(point, point).inflate(self.slack, self.slack);
+        let near = point_box(point).inflate(self.slack, self.slack);
         self.boxes
             .meeting(near)
             .map(|at| self.segments[at])

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use kerfline_geometry::{Path, Rect, Region};
+use kerfline_geometry::{Path, Region};
 
 use super::artwork::middle;
-use crate::region_index::BoxTree;
+use crate::box_tree::BoxTree;
 
 /// A hole with regions in it.
 pub(super) struct Lagoon {
@@ -52,7 +52,7 @@ pub(super) fn find(regions: &[Region], inlaid: &BTreeSet<usize>) -> Vec<Lagoon> 
         let holds = |hole: &usize| {
             (is_inlaid || boxes[*hole].contains_rect(bounds)) && holes[*hole].2.contains(point)
         };
-        let round = tree.meeting(Rect::from_points(point, point)).filter(holds);
+        let round = tree.at(point).filter(holds);
         let nearest = round.min_by(|a, b| boxes[*a].area().total_cmp(&boxes[*b].area()));
         pairs.extend(nearest.map(|hole| (hole, island)));
     }

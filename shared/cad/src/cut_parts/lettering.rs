@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use kerfline_geometry::{Path, Rect, Region, convex_hull};
 
 use super::islands::Lagoon;
-use crate::region_index::BoxTree;
+use crate::box_tree::BoxTree;
 
 /// Larger letters are more likely cut out, to be inlaid or mounted.
 const LARGEST_MM: f64 = 50.0;

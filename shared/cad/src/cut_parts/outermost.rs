@@ -4,14 +4,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kerfline_drawing::Colour;
-use kerfline_geometry::{Path, Rect, trace};
+use kerfline_geometry::{Path, trace};
 use kerfline_model::nest::Role;
 
 use super::Scene;
 use super::artwork::{BLACK, BLUE, RED, Style, look_alike, middle};
 use super::roles::{Basis, Verdict};
+use crate::box_tree::BoxTree;
 use crate::linework::usual_tolerance;
-use crate::region_index::BoxTree;
 
 /// So many of a pen's lines tell where it draws.
 const MOST_SAMPLES: usize = 200;
@@ -248,11 +248,7 @@ impl Survey<'_> {
         let own_area = if path.closed { bounds.area() } else { 0.0 };
 
         let mut areas_round: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
-        for outline in self
-            .boxes
-            .meeting(Rect::from_points(point, point))
-            .map(|at| &self.silhouettes[at])
-        {
+        for outline in self.boxes.at(point).map(|at| &self.silhouettes[at]) {
             if outline.ink == ink {
                 continue;
             }
@@ -286,10 +282,7 @@ impl Survey<'_> {
     fn are_blue_holes(&self, ink: usize, outer: &[usize]) -> bool {
         let has_a_hole = |outline: &Silhouette| {
             let point = middle(&outline.path);
-            let mut near = self
-                .boxes
-                .meeting(Rect::from_points(point, point))
-                .map(|at| &self.silhouettes[at]);
+            let mut near = self.boxes.at(point).map(|at| &self.silhouettes[at]);
             near.any(|other| {
                 other.ink == outline.ink && other.area > outline.area && other.path.contains(point)
             })

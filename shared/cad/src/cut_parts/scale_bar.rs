@@ -5,7 +5,7 @@ use kerfline_geometry::Rect;
 
 use super::Scene;
 use super::borders::{Border, is_square};
-use crate::region_index::BoxTree;
+use crate::box_tree::BoxTree;
 
 /// The bar is the smallest rectangle round a caption such as "100.0mm, burn:0.10mm".
 pub(super) fn find(scene: &Scene) -> Vec<Border> {
@@ -23,7 +23,7 @@ pub(super) fn find(scene: &Scene) -> Vec<Border> {
 
     let bar_round = |caption: &Text| {
         let line = tree
-            .meeting(Rect::from_points(caption.position, caption.position))
+            .at(caption.position)
             .filter(is_a_rectangle)
             .min_by(|a, b| boxes[*a].area().total_cmp(&boxes[*b].area()))?;
         Some(Border {

@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 use kerfline_cad::CadResult;
+use kerfline_cad::box_tree::{BoxTree, point_box};
 use kerfline_geometry::{Path, Point, Region, Segment};
 
-use super::box_tree::{BoxTree, dot};
 use super::projection::Projection;
 use super::view::{Facing, View};
 use crate::skin::{Curve, Face, Surface};
@@ -24,6 +24,7 @@ pub(super) struct Walls {
     gap: f64,
 }
 
+#[derive(Clone, Copy)]
 struct RoundWall {
     centre: Point,
     radius: f64,
@@ -62,11 +63,11 @@ impl Walls {
 
         let boxed = |wall: RoundWall| {
             let reach = wall.radius + gap;
-            (dot(wall.centre).inflate(reach, reach), wall)
+            (point_box(wall.centre).inflate(reach, reach), wall)
         };
         Ok(Walls {
             footprints,
-            in_material: BoxTree::of(places.into_iter().map(|place| (dot(place), place))),
+            in_material: BoxTree::of(places.into_iter().map(|place| (point_box(place), place))),
             round: BoxTree::of(round.into_iter().map(boxed)),
             gap,
         })
@@ -76,13 +77,13 @@ impl Walls {
     pub fn have_behind(&self, cell: &Region) -> bool {
         let mut near = self.in_material.meeting(cell.bounds());
         let mut sides = cell.contours().flat_map(Path::segments);
-        near.any(|place| cell.contains(*place))
+        near.any(|place| cell.contains(place))
             || sides.any(|side| self.is_round_with_material_on_left(side))
     }
 
     fn is_round_with_material_on_left(&self, side: Segment) -> bool {
         let middle = side.at(0.5);
-        self.round.meeting(dot(middle)).any(|wall| {
+        self.round.at(middle).any(|wall| {
             let is_on_wall =
                 |point: &Point| (point.distance(wall.centre) - wall.radius).abs() <= self.gap;
             let has_centre_on_left = side.tangent(0.5).cross(wall.centre - middle) > 0.0;

@@ -1,12 +1,12 @@
 //! Counts equal blanks together.
 
+use kerfline_cad::box_tree::BoxTree;
 use kerfline_cad::cut_parts::CutPart;
 use kerfline_cad::saving::MOST_LABEL_CHARACTERS;
 use kerfline_geometry::{Affine, Region, box_distance, congruence};
 use kerfline_model::nest::Mark;
 use kerfline_model::words::shortened;
 
-use super::box_tree::BoxTree;
 use super::shapes::{Bar, Flat, is_like};
 
 /// Solids with equal blanks.

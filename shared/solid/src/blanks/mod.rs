@@ -4,7 +4,6 @@
 //! into cells (`relief`), whose floors become pockets and drilling (`operations`). That gives the ways in which the
 //! solid could be cut (`options`), and the rest of the model decides between them (`stock`).
 
-mod box_tree;
 mod ends;
 mod folds;
 mod groups;

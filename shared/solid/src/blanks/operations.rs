@@ -3,10 +3,10 @@
 use std::f64::consts::PI;
 
 use kerfline_cad::CadResult;
+use kerfline_cad::box_tree::{BoxTree, point_box};
 use kerfline_geometry::{Boolean, Path, Region, combine};
 use kerfline_model::nest::{Mark, Role};
 
-use super::box_tree::{BoxTree, dot};
 use super::projection::too_intricate;
 use super::relief::{Cell, Seen};
 use super::view::{Side, View};
@@ -34,7 +34,7 @@ pub(super) fn operations(
     millimetre: f64,
 ) -> CadResult<Vec<Mark>> {
     let floors = Floors {
-        cells: BoxTree::of(cells.iter().map(|cell| (dot(cell.inside), cell))),
+        cells: BoxTree::of(cells.iter().map(|cell| (point_box(cell.inside), cell))),
         side,
         gap: view.skin.gap,
         slack: view.slack(),
@@ -104,7 +104,7 @@ fn mark(path: &Path, role: Role, depth: f64, millimetre: f64) -> Mark {
 
 impl<'a> Floors<'a> {
     fn within(&self, path: &Path) -> impl Iterator<Item = &'a Cell> {
-        let near = self.cells.meeting(path.bounds()).copied();
+        let near = self.cells.meeting(path.bounds());
         near.filter(|cell| path.contains(cell.inside))
     }
 
@@ -115,7 +115,7 @@ impl<'a> Floors<'a> {
 
     fn has_floor_at(&self, region: &Region, depth: f64) -> bool {
         let is_floor = |cell: &&Cell| matches!(cell.seen_from(self.side), Seen::Floor(own) if (depth..=depth + self.slack).contains(&own));
-        let near = self.cells.meeting(region.bounds()).copied();
+        let near = self.cells.meeting(region.bounds());
         near.filter(is_floor)
             .any(|cell| region.contains(cell.inside))
     }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeSet, HashSet};
 
 use kerfline_cad::CadResult;
+use kerfline_cad::box_tree::BoxTree;
 use kerfline_geometry::{Boolean, Path, Point, Region, Tracing, combine, trace};
 
-use super::box_tree::{BoxTree, dot};
 use super::folds::{self, Walls};
 use super::patches::{Form, Patch, patches};
 use super::projection::Projection;
@@ -122,9 +122,9 @@ fn cells(view: &View, tracing: Tracing, patches: &[Patch], walls: &Walls) -> Vec
 
         // A patch covers the points that an odd number of its contours hold.
         let mut covering = BTreeSet::new();
-        for (patch, contour) in contours.meeting(dot(inside)) {
-            if contour.contains(inside) && !covering.insert(*patch) {
-                covering.remove(patch);
+        for (patch, contour) in contours.at(inside) {
+            if contour.contains(inside) && !covering.insert(patch) {
+                covering.remove(&patch);
             }
         }
         let stack: Vec<&Patch> = covering.iter().map(|index| &patches[*index]).collect();
@@ -185,10 +185,7 @@ fn through_holes(cells: &[Cell], outline: &Path, gap: f64) -> CadResult<Vec<Path
             .segments()
             .map(|side| (side.bounds().inflate(gap, gap), side)),
     );
-    let is_on_rim = |point: Point| {
-        rim.meeting(dot(point))
-            .any(|side| side.distance_to(point) <= gap)
-    };
+    let is_on_rim = |point: Point| rim.at(point).any(|side| side.distance_to(point) <= gap);
     let runs_along_rim = |hole: &Path| {
         hole.segments()
             .any(|side| is_on_rim(side.at(0.25)) && is_on_rim(side.at(0.75)))
