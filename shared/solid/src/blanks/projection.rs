@@ -1,15 +1,16 @@
 //! Draws a skin's edges as a view sees them, within a limit on the work.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec3;
 use kerfline_cad::{CadError, CadResult};
-use kerfline_geometry::{Path, Point, convex_hull, fit_arcs};
+use kerfline_geometry::{Path, convex_hull, fit_arcs};
 use occt_wasm::{OcctKernel, ShapeHandle};
 
 use super::view::View;
-use crate::kernel::{Kernel, vector};
+use crate::kernel::Kernel;
+use crate::profiles::edge_path;
 use crate::skin::{Conic, Curve, Face, Surface};
 
 /// The most points of splines that one view asks the kernel for, and the most segments that it draws. Each takes about
@@ -148,19 +149,13 @@ fn spline_path(
     breaks: &[f64],
     points_asked: &Cell<usize>,
 ) -> CadResult<Path> {
-    // `fit_arcs` takes a function that can neither change anything nor fail, so a failure is kept for afterwards.
-    let occt = RefCell::new(occt);
-    let has_failed = Cell::new(false);
-    let point_at = |t: f64| {
+    let seen = |point: DVec3| {
         points_asked.set(points_asked.get() + 1);
-        let numbers = occt.borrow_mut().curve_point_at_param(edge, t);
-        has_failed.set(has_failed.get() || numbers.is_err());
-        numbers.map_or(Point::ZERO, |numbers| view.seen(vector(&numbers)))
+        view.seen(point)
     };
 
-    let path = fit_arcs(point_at, breaks, fit_tolerance(view));
-    if has_failed.get() || points_asked.get() > MOST_SPLINE_POINTS {
-        return Err(too_intricate());
+    match edge_path(occt, edge, breaks, fit_tolerance(view), seen) {
+        Ok(path) if points_asked.get() <= MOST_SPLINE_POINTS => Ok(path),
+        _ => Err(too_intricate()),
     }
-    Ok(path)
 }
