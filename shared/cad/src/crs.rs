@@ -24,7 +24,7 @@ pub(crate) struct SourceCrs(#[schemars(length(max = 100))] String);
 pub(crate) struct Crs {
     name: String,
     /// From the drawing's own numbers to the system's.
-    siting: Affine,
+    to_map_grid: Affine,
     source: Proj,
     world: Proj,
 }
@@ -47,12 +47,12 @@ impl SourceCrs {
         };
         let source = projection(definition.proj4)?;
 
-        let siting = opened.drawing.siting;
+        let to_map_grid = opened.drawing.to_map_grid;
         let unit_ratio = opened
             .drawing
             .unit
             .map_or(1.0, |unit| unit.millimetres() / 1000.0 / source.to_meter());
-        if siting.is_some() {
+        if to_map_grid.is_some() {
             opened.warn("The drawing was placed by its own geographic location.");
         } else if !source.is_latlong() && (unit_ratio - 1.0).abs() > SAME_UNIT {
             let own = opened.unit();
@@ -63,7 +63,7 @@ impl SourceCrs {
         Ok(Crs {
             world: projection(WGS_84)?,
             name,
-            siting: siting.unwrap_or_default(),
+            to_map_grid: to_map_grid.unwrap_or_default(),
             source,
         })
     }
@@ -72,7 +72,7 @@ impl SourceCrs {
 impl Crs {
     /// A drawing's point as `[longitude, latitude]`.
     pub fn to_world(&self, point: Point) -> CadResult<[f64; 2]> {
-        let Point { x, y } = self.siting * point;
+        let Point { x, y } = self.to_map_grid * point;
         let mut place = if self.source.is_latlong() {
             (x.to_radians(), y.to_radians(), 0.0)
         } else {

@@ -24,7 +24,7 @@ pub struct Drawing {
     pub space: Space,
     /// The transform from the drawing's coordinates to its map grid, where the file has a
     /// geographic location.
-    pub siting: Option<Affine>,
+    pub to_map_grid: Option<Affine>,
     pub layers: Vec<Layer>,
     pub entities: Vec<Entity>,
     /// The names of the blocks that a person defined, used or not.

@@ -2,7 +2,7 @@
 
 use kerfline_geometry::{Path, Point, Region};
 
-use super::islands::Lagoon;
+use super::islands::OccupiedHole;
 
 /// The largest counterbore, across. A larger ring is more likely a washer that is cut from a hole's waste.
 const LARGEST_MM: f64 = 40.0;
@@ -16,15 +16,15 @@ const ROUNDNESS: f64 = 0.01;
 /// Which of one part's holes are counterbores. A counterbore is a bare disc in the middle of
 /// a small round hole: read as drawn, a loose plug in an oversize hole. Screws come in sets, so a lone one doesn't count.
 pub(super) fn among<'a>(
-    lagoons: &'a [Lagoon],
+    occupied_holes: &'a [OccupiedHole],
     regions: &[Region],
     millimetre: f64,
-) -> Vec<&'a Lagoon> {
-    let is_bore = |lagoon: &&Lagoon| {
-        let [disc] = lagoon.islands[..] else {
+) -> Vec<&'a OccupiedHole> {
+    let is_bore = |occupied: &&OccupiedHole| {
+        let [disc] = occupied.islands[..] else {
             return false;
         };
-        let rim = round(&regions[lagoon.part].holes[lagoon.hole]);
+        let rim = round(&regions[occupied.part].holes[occupied.hole]);
         let Some(((centre, radius), (disc_centre, disc_radius))) =
             rim.zip(round(&regions[disc].outline))
         else {
@@ -37,7 +37,7 @@ pub(super) fn among<'a>(
             && disc_centre.distance(centre) <= CONCENTRIC * radius
     };
 
-    let bores: Vec<&Lagoon> = lagoons.iter().filter(is_bore).collect();
+    let bores: Vec<&OccupiedHole> = occupied_holes.iter().filter(is_bore).collect();
     if bores.len() >= 2 { bores } else { Vec::new() }
 }
 

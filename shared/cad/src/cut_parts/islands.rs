@@ -8,7 +8,7 @@ use super::artwork::middle;
 use crate::box_tree::BoxTree;
 
 /// A hole with regions in it.
-pub(super) struct Lagoon {
+pub(super) struct OccupiedHole {
     pub part: usize,
     /// Which of the part's holes it is.
     pub hole: usize,
@@ -17,7 +17,7 @@ pub(super) struct Lagoon {
 }
 
 /// In order of part and hole. The `inlaid` regions are known to lie in a hole, and may touch its edge.
-pub(super) fn find(regions: &[Region], inlaid: &BTreeSet<usize>) -> Vec<Lagoon> {
+pub(super) fn find(regions: &[Region], inlaid: &BTreeSet<usize>) -> Vec<OccupiedHole> {
     // Most holes are too small for any region.
     let areas = regions.iter().map(|region| region.bounds().area());
     let smallest = areas.fold(f64::MAX, f64::min);
@@ -58,13 +58,13 @@ pub(super) fn find(regions: &[Region], inlaid: &BTreeSet<usize>) -> Vec<Lagoon> 
     }
     pairs.sort_unstable();
 
-    let lagoon = |pairs: &[(usize, usize)]| {
+    let occupied = |pairs: &[(usize, usize)]| {
         let (part, hole, _) = holes[pairs[0].0];
-        Lagoon {
+        OccupiedHole {
             part,
             hole,
             islands: pairs.iter().map(|(_, island)| *island).collect(),
         }
     };
-    pairs.chunk_by(|a, b| a.0 == b.0).map(lagoon).collect()
+    pairs.chunk_by(|a, b| a.0 == b.0).map(occupied).collect()
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use kerfline_geometry::{Path, Rect, Region, convex_hull};
 
-use super::islands::Lagoon;
+use super::islands::OccupiedHole;
 use crate::box_tree::BoxTree;
 
 /// Larger letters are more likely cut out, to be inlaid or mounted.
@@ -20,26 +20,30 @@ const MOST_CONVEX: f64 = 0.8;
 const FEWEST_WITH_MIDDLES: usize = 2;
 const FEWEST_WITHOUT: usize = 3;
 
-/// Which of a part's holes are letters. `lagoons` are that part's.
-pub(super) fn among(lagoons: &[Lagoon], regions: &[Region], millimetre: f64) -> BTreeSet<usize> {
-    let holes = &regions[lagoons[0].part].holes;
+/// Which of a part's holes are letters. `occupied_holes` are that part's.
+pub(super) fn among(
+    occupied_holes: &[OccupiedHole],
+    regions: &[Region],
+    millimetre: f64,
+) -> BTreeSet<usize> {
+    let holes = &regions[occupied_holes[0].part].holes;
     let size = |hole: usize| holes[hole].bounds().size().max_side();
 
-    let has_a_middle = |lagoon: &&Lagoon| {
-        let middles: Vec<&Region> = lagoon
+    let has_a_middle = |occupied: &&OccupiedHole| {
+        let middles: Vec<&Region> = occupied
             .islands
             .iter()
             .map(|island| &regions[*island])
             .collect();
-        size(lagoon.hole) <= LARGEST_MM * millimetre
+        size(occupied.hole) <= LARGEST_MM * millimetre
             && middles.len() <= 2
             && middles.iter().all(|middle| middle.holes.is_empty())
-            && is_thin(&holes[lagoon.hole], &middles)
+            && is_thin(&holes[occupied.hole], &middles)
     };
-    let mut letters: BTreeSet<usize> = lagoons
+    let mut letters: BTreeSet<usize> = occupied_holes
         .iter()
         .filter(has_a_middle)
-        .map(|lagoon| lagoon.hole)
+        .map(|occupied| occupied.hole)
         .collect();
     if letters.len() < FEWEST_WITH_MIDDLES {
         return BTreeSet::new();
@@ -52,8 +56,8 @@ pub(super) fn among(lagoons: &[Lagoon], regions: &[Region], millimetre: f64) -> 
         / SIZE_RANGE;
     let largest = letters.iter().map(|hole| size(*hole)).fold(0.0, f64::max) * SIZE_RANGE;
     let is_empty = |hole: usize| {
-        lagoons
-            .binary_search_by_key(&hole, |lagoon| lagoon.hole)
+        occupied_holes
+            .binary_search_by_key(&hole, |occupied| occupied.hole)
             .is_err()
     };
     let (bent, straight): (Vec<usize>, Vec<usize>) = (0..holes.len())

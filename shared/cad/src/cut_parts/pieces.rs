@@ -7,7 +7,7 @@ use kerfline_geometry::{Boolean, Path, Point, Region, combine};
 use kerfline_model::nest::{Mark, Role};
 
 use super::artwork::middle;
-use super::islands::Lagoon;
+use super::islands::OccupiedHole;
 use super::mark_kinds::MarkKind;
 use super::roles::{COUNTERBORE, LETTERING, OPEN, Roles};
 use super::through_cuts::ThroughCuts;
@@ -51,12 +51,12 @@ impl Pieces {
         };
         pieces.add_open_lines(scene, through);
 
-        let lagoons = through.lagoons();
-        for of_one_part in lagoons.chunk_by(|a, b| a.part == b.part) {
+        let occupied_holes = through.occupied_holes();
+        for of_one_part in occupied_holes.chunk_by(|a, b| a.part == b.part) {
             pieces.add_counterbores(scene, &through.regions, of_one_part);
             pieces.add_lettering(scene, &through.regions, of_one_part);
         }
-        pieces.add_inset_parts(scene, through, &lagoons);
+        pieces.add_inset_parts(scene, through, &occupied_holes);
 
         let is_kept = |index: &usize| !pieces.absorbed.contains(index);
         let kept = pieces.regions.into_iter().zip(pieces.marks).enumerate();
@@ -85,7 +85,12 @@ impl Pieces {
     }
 
     /// Turns each ring that looks like a counterbore into a pocket round a hole.
-    fn add_counterbores(&mut self, scene: &Scene, traced: &[Region], lagoons: &[Lagoon]) {
+    fn add_counterbores(
+        &mut self,
+        scene: &Scene,
+        traced: &[Region],
+        occupied_holes: &[OccupiedHole],
+    ) {
         let given = scene.given.get(COUNTERBORE);
         if given == Some(Role::Cut) {
             return;
@@ -96,7 +101,7 @@ impl Pieces {
             given.is_some(),
         );
 
-        for bore in counterbores::among(lagoons, traced, scene.millimetre) {
+        for bore in counterbores::among(occupied_holes, traced, scene.millimetre) {
             let disc = bore.islands[0];
             let rim = &traced[bore.part].holes[bore.hole];
             self.regions[bore.part].holes[bore.hole] = traced[disc].outline.reversed();
@@ -110,20 +115,20 @@ impl Pieces {
     }
 
     /// Turns the holes that look like letters into engraving.
-    fn add_lettering(&mut self, scene: &Scene, traced: &[Region], lagoons: &[Lagoon]) {
+    fn add_lettering(&mut self, scene: &Scene, traced: &[Region], occupied_holes: &[OccupiedHole]) {
         let given = scene.given.get(LETTERING);
         if given == Some(Role::Cut) {
             return;
         }
         let kind = MarkKind::named("LETTERING", given.unwrap_or(Role::Engrave), given.is_some());
 
-        let part = lagoons[0].part;
-        let mut letters = lettering::among(lagoons, traced, scene.millimetre);
-        for lagoon in lagoons {
-            if self.absorbed.contains(&lagoon.islands[0]) {
-                letters.remove(&lagoon.hole);
-            } else if letters.contains(&lagoon.hole) {
-                for &island in &lagoon.islands {
+        let part = occupied_holes[0].part;
+        let mut letters = lettering::among(occupied_holes, traced, scene.millimetre);
+        for occupied in occupied_holes {
+            if self.absorbed.contains(&occupied.islands[0]) {
+                letters.remove(&occupied.hole);
+            } else if letters.contains(&occupied.hole) {
+                for &island in &occupied.islands {
                     self.absorbed.insert(island);
                     self.mark(part, LETTERING, &kind, traced[island].outline.reversed());
                 }
@@ -145,16 +150,21 @@ impl Pieces {
 
     /// Where a drawing has a pen for holes, what it draws inside a hole are holes too. So the piece that falls out
     /// there is a part.
-    fn add_inset_parts(&mut self, scene: &Scene, through: &ThroughCuts, lagoons: &[Lagoon]) {
+    fn add_inset_parts(
+        &mut self,
+        scene: &Scene,
+        through: &ThroughCuts,
+        occupied_holes: &[OccupiedHole],
+    ) {
         let traced = &through.regions;
         let ink = |region: usize| {
             let source = through.cuts.parts[region].sources.first()?;
             let pen = scene.artwork.pens[*through.pens.get(*source)?];
             Some((pen.colour, scene.has_real_layers.then_some(pen.layer)))
         };
-        let islands: BTreeSet<usize> = lagoons
+        let islands: BTreeSet<usize> = occupied_holes
             .iter()
-            .flat_map(|lagoon| &lagoon.islands)
+            .flat_map(|occupied| &occupied.islands)
             .copied()
             .collect();
         let outermost = (0..traced.len()).filter(|region| !islands.contains(region));
@@ -167,34 +177,38 @@ impl Pieces {
             .map(ink)
             .collect();
 
-        for lagoon in lagoons {
-            let first = lagoon.islands[0];
+        for occupied in occupied_holes {
+            let first = occupied.islands[0];
             if self.absorbed.contains(&first) {
                 continue;
             }
 
-            let edge = &traced[lagoon.part].holes[lagoon.hole];
+            let edge = &traced[occupied.part].holes[occupied.hole];
             let is_a_hole = |island: &usize| {
                 traced[*island].holes.is_empty() && !outline_inks.contains(&ink(*island))
             };
-            let holed: f64 = lagoon
+            let holed: f64 = occupied
                 .islands
                 .iter()
                 .map(|island| traced[*island].area())
                 .sum();
-            let outlines = lagoon.islands.iter().map(|island| &traced[*island].outline);
+            let outlines = occupied
+                .islands
+                .iter()
+                .map(|island| &traced[*island].outline);
             let room = edge.signed_area().abs();
-            let has_a_speck = lagoon
+            let has_a_speck = occupied
                 .islands
                 .iter()
                 .any(|island| traced[*island].area() <= SPECK * room);
-            if !lagoon.islands.iter().all(is_a_hole) || (holed > MOST_HOLED * room && !has_a_speck)
+            if !occupied.islands.iter().all(is_a_hole)
+                || (holed > MOST_HOLED * room && !has_a_speck)
             {
                 self.guesses.islands.extend(outlines.map(middle));
                 continue;
             }
 
-            let touches_edge = lagoon
+            let touches_edge = occupied
                 .islands
                 .iter()
                 .any(|island| through.inlays.parts.contains(island));
@@ -209,7 +223,7 @@ impl Pieces {
             };
 
             self.regions[first] = inset;
-            self.absorbed.extend(&lagoon.islands[1..]);
+            self.absorbed.extend(&occupied.islands[1..]);
             self.guesses.inset_parts.push(middle(edge));
         }
     }

@@ -10,7 +10,7 @@ use super::artwork::{BLUE, ENGRAVING_TOLERANCE_MM, Pen, Style, look_alike, middl
 use super::borders::is_square;
 use super::frames::has_title_words;
 use super::inlays::{Inlays, trace_with_inlays};
-use super::islands::Lagoon;
+use super::islands::OccupiedHole;
 use super::roles::{Basis, Verdict};
 use super::standard_sizes::{is_paper_sized, is_sheet_sized};
 use super::{islands, outermost};
@@ -86,7 +86,7 @@ impl ThroughCuts {
     }
 
     /// The holes that have regions in them.
-    pub fn lagoons(&self) -> Vec<Lagoon> {
+    pub fn occupied_holes(&self) -> Vec<OccupiedHole> {
         islands::find(&self.regions, &self.inlays.parts)
     }
 
@@ -138,7 +138,11 @@ impl ThroughCuts {
         };
         let mut loose: BTreeSet<usize> = (0..self.regions.len()).filter(is_loose).collect();
         if !loose.is_empty() {
-            for island in self.lagoons().iter().flat_map(|lagoon| &lagoon.islands) {
+            for island in self
+                .occupied_holes()
+                .iter()
+                .flat_map(|occupied| &occupied.islands)
+            {
                 loose.remove(island);
             }
         }
@@ -169,6 +173,6 @@ impl ThroughCuts {
                 || has_title_words(scene)
                 || self.verdicts.contains(&Verdict::UNKNOWN)
                 || self.regions.iter().any(is_sheet)
-                || !self.lagoons().is_empty())
+                || !self.occupied_holes().is_empty())
     }
 }
