@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kerfline_drawing::{Colour, Drawing, Program};
+use kerfline_drawing::{Drawing, Program};
 use kerfline_model::nest::Role;
 use kerfline_model::words::{nearest, quoted};
+use kerfline_render::picture::hex;
 
 use super::artwork::{Artwork, Pen, Style};
 use crate::layer_names::LayerName;
@@ -28,6 +29,7 @@ const STYLE_NAMES: [(Style, &str); 4] = [
 ];
 const MOST_LISTED_LAYERS: usize = 200;
 const MOST_LISTED_COLOURS: usize = 50;
+const MOST_UNUSED_NAMES: usize = 50;
 
 /// Roles by the name of a layer, a colour as "#rrggbb", or a style of line.
 pub type Roles = BTreeMap<String, Role>;
@@ -62,10 +64,6 @@ impl Verdict {
     pub const fn new(role: Role, basis: Basis) -> Verdict {
         Verdict { role, basis }
     }
-}
-
-pub(super) fn colour_name([red, green, blue]: Colour) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 fn style_name(pen: &Pen) -> Option<&'static str> {
@@ -114,7 +112,7 @@ impl<'a> GivenRoles<'a> {
     /// no error.
     pub fn unused(&self, drawing: &Drawing, artwork: &Artwork) -> Vec<String> {
         let layers = drawing.layers.iter().map(|layer| layer.name.clone());
-        let colours = artwork.pens.iter().map(|pen| colour_name(pen.colour));
+        let colours = artwork.pens.iter().map(|pen| hex(pen.colour));
         let others = STYLE_NAMES.map(|(_, name)| name).into_iter().chain([
             BORDER,
             SCALE_BAR,
@@ -142,7 +140,7 @@ impl<'a> GivenRoles<'a> {
         self.as_written
             .keys()
             .filter(|name| !known.contains_key(&plain(name)))
-            .take(MOST_LISTED_COLOURS)
+            .take(MOST_UNUSED_NAMES)
             .map(warning)
             .collect()
     }
@@ -156,7 +154,7 @@ impl<'a> GivenRoles<'a> {
         let names = |pen: &Pen| {
             let layer = plain(&drawing.layers[pen.layer].name);
             let style = style_name(pen).map(str::to_owned);
-            style.into_iter().chain([layer, colour_name(pen.colour)])
+            style.into_iter().chain([layer, hex(pen.colour)])
         };
         let mut coverage: HashMap<String, Coverage> = HashMap::new();
         for pen in &artwork.pens {
@@ -270,7 +268,7 @@ pub(super) fn listed_roles(drawing: &Drawing, artwork: &Artwork, verdicts: &[Ver
 
     let mut roles = first_of_each(&|pen| style_name(pen).map(str::to_owned), usize::MAX);
     roles.extend(first_of_each(
-        &|pen| Some(colour_name(pen.colour)),
+        &|pen| Some(hex(pen.colour)),
         MOST_LISTED_COLOURS,
     ));
     roles.extend(first_of_each(

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use kerfline_geometry::{Cuts, Point, Rect};
 use kerfline_model::nest::Role;
 use kerfline_model::words::{counted, quoted};
+use kerfline_render::picture::hex;
 
 use super::Scene;
 use super::artwork::{Pen, Style, look_alike};
 use super::marks::Placed;
 use super::pieces::Guesses;
-use super::roles::{Basis, Verdict, colour_name};
+use super::roles::{Basis, Verdict};
 use crate::wire::{shown, shown_point};
 
 const MOST_NAMED: usize = 5;
@@ -39,23 +40,25 @@ fn named(names: BTreeSet<String>) -> Option<(String, String)> {
     Some((format!("{}{more}", some.join(", ")), first))
 }
 
+/// As in "the 297 × 210 rectangle at (0, 0)".
+fn rectangle(bounds: Rect) -> String {
+    let width = shown(bounds.width());
+    let height = shown(bounds.height());
+    let corner = shown_point(bounds.origin());
+    format!("the {width} × {height} rectangle at {corner}")
+}
+
 pub(super) fn of_borders(borders: &[Rect]) -> Option<String> {
-    let bounds = borders.first()?;
-    let (width, height) = (shown(bounds.width()), shown(bounds.height()));
+    let border = rectangle(*borders.first()?);
     Some(format!(
-        "Left out as a sheet's border or title block: the {width} × {height} rectangle at {}. If it is a part, set \
-         \"border\" to cut in \"roles\".",
-        shown_point(bounds.origin())
+        "Left out as a sheet's border or title block: {border}. If it is a part, set \"border\" to cut in \"roles\"."
     ))
 }
 
 pub(super) fn of_scale_bars(bars: &[Rect]) -> Option<String> {
-    let bounds = bars.first()?;
-    let (width, height) = (shown(bounds.width()), shown(bounds.height()));
+    let bar = rectangle(*bars.first()?);
     Some(format!(
-        "Left out as Boxes.py's scale bar: the {width} × {height} rectangle at {}. To cut it, set \"scale_bar\" to cut \
-         in \"roles\".",
-        shown_point(bounds.origin())
+        "Left out as Boxes.py's scale bar: {bar}. To cut it, set \"scale_bar\" to cut in \"roles\"."
     ))
 }
 
@@ -85,7 +88,7 @@ pub(super) fn of_pens(scene: &Scene, verdicts: &[Verdict], is_used: &[bool]) -> 
         if is_by_layer {
             layer(pen).name.clone()
         } else {
-            colour_name(pen.colour)
+            hex(pen.colour)
         }
     };
     let those = |is_wanted: &dyn Fn(usize, Verdict) -> bool| -> Vec<&Pen> {
