@@ -34,9 +34,10 @@ use kerfline_model::nest::{Mark, Role};
 pub(crate) use self::clipping::clipped;
 use self::pieces::Pieces;
 pub use self::roles::Roles;
-use self::roles::{BORDER, SCALE_BAR};
+use self::roles::{BORDER, SCALE_BAR, Verdict};
 use self::scene::Scene;
 use self::size::UnitSource;
+use self::through_cuts::ThroughCuts;
 use crate::diagnostics::Diagnostics;
 use crate::opened::OpenedDrawing;
 use crate::outline_faults::{fault_in, nothing_closed_among};
@@ -114,18 +115,9 @@ pub(crate) fn find(
 
     let mut scene = Scene::of(opened, choices, file_unit)?;
     let scale_bars = scene.take_scale_bars();
-    let (mut through, borders) = scene.cuts_without_borders()?;
-    if scene.artwork.lines.is_empty()
-        && !scene.artwork.texts.is_empty()
-        && through.regions.is_empty()
-    {
-        return Err(CadError::new(
-            "The drawing has only text. Draw an outline round it, or to cut out the letters, set \"text\" to cut in \"roles\".",
-        ));
-    }
+    let (through, borders) = scene.cuts_without_borders()?;
     if through.regions.is_empty() {
-        let open = through.cuts.open_lines.iter().map(|line| &line.path);
-        return Err(nothing_closed_among(open, through.tolerance));
+        return Err(why_no_parts(&scene, &through));
     }
 
     let loose_holes = through.loose_holes(&scene);
@@ -188,16 +180,7 @@ pub(crate) fn find(
     if scene.has_a_border_among_its_parts() {
         roles.insert(BORDER.to_owned(), Role::Ignore);
     }
-    for (verdict, is_used) in through.verdicts.iter_mut().zip(&placed.is_used) {
-        if verdict.role != Role::Cut && !is_used {
-            verdict.role = Role::Ignore;
-        }
-    }
-    roles.extend(roles::listed_roles(
-        scene.drawing,
-        &scene.artwork,
-        &through.verdicts,
-    ));
+    roles.extend(roles_as_used(&scene, &through.verdicts, &placed.is_used));
 
     let texts = if scene.artwork.texts.is_empty() {
         vec![Vec::new(); regions.len()]
@@ -216,4 +199,26 @@ pub(crate) fn find(
     };
     opened.warnings.extend(warnings);
     Ok(found)
+}
+
+fn why_no_parts(scene: &Scene, through: &ThroughCuts) -> CadError {
+    if scene.artwork.lines.is_empty() && !scene.artwork.texts.is_empty() {
+        return CadError::new(
+            "The drawing has only text. Draw an outline round it, or to cut out the letters, set \"text\" to cut in \"roles\".",
+        );
+    }
+
+    let open = through.cuts.open_lines.iter().map(|line| &line.path);
+    nothing_closed_among(open, through.tolerance)
+}
+
+/// The role of each layer, colour and style. A pen that cuts nothing and marks no part is listed as ignored.
+fn roles_as_used(scene: &Scene, verdicts: &[Verdict], is_used: &[bool]) -> Roles {
+    let mut verdicts = verdicts.to_vec();
+    for (verdict, is_used) in verdicts.iter_mut().zip(is_used) {
+        if verdict.role != Role::Cut && !is_used {
+            verdict.role = Role::Ignore;
+        }
+    }
+    roles::listed_roles(scene.drawing, &scene.artwork, &verdicts)
 }
