@@ -91,7 +91,7 @@ pub(crate) fn import(mut inputs: Inputs, settings: &ImportSettings) -> CadResult
     answer.done()
 }
 
-fn drawing_unit(unit: Unit) -> DrawingUnit {
+pub(crate) fn drawing_unit(unit: Unit) -> DrawingUnit {
     match unit {
         Unit::Mm => DrawingUnit::Mm,
         Unit::Cm => DrawingUnit::Cm,

@@ -4,6 +4,7 @@
 #![cfg(test)]
 
 mod cut_lists;
+mod importing;
 mod meshes;
 mod mitres;
 mod modelling;
