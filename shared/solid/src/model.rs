@@ -47,6 +47,8 @@ pub(crate) struct Model {
     pub unit: DrawingUnit,
     /// False for a mesh, until the caller names its unit.
     pub knows_unit: bool,
+    /// The unit that a STEP file's numbers were converted from as it was read.
+    stated_unit: Option<DrawingUnit>,
     pub warnings: Vec<String>,
 }
 
@@ -58,6 +60,7 @@ impl Model {
             stem: stem.to_owned(),
             unit: DrawingUnit::Mm,
             knows_unit: true,
+            stated_unit: None,
             warnings: Vec::new(),
         }
     }
@@ -77,9 +80,11 @@ impl Model {
         let stem = file.stem();
         let name = quoted(&file.path);
         let mut warnings = Vec::from_iter(wrong_extension_warning(&file.path, format));
+        let mut stated_unit = None;
         let bodies = match format {
             Format::Step => {
                 let whole = String::from_utf8_lossy(&file.content);
+                stated_unit = step::stated_unit(&whole);
                 let mut text = Cow::Borrowed(whole.as_ref());
                 if placing == Placing::Loose {
                     let lightened = step::lightened(&whole);
@@ -113,6 +118,7 @@ impl Model {
         Ok(Model {
             format,
             knows_unit: format == Format::Step,
+            stated_unit,
             warnings,
             ..Model::new(stem, bodies)
         })
@@ -127,9 +133,14 @@ impl Model {
         let assumed = unit.filter(|_| !self.knows_unit);
         let own = file_unit.or(assumed).unwrap_or(self.unit);
 
+        // `file_unit` is that of the file's own numbers, so the kernel's conversion of them to mm is undone.
+        let overruled = self.stated_unit.filter(|_| file_unit.is_some());
+        let converted_by = overruled.map_or(1.0, DrawingUnit::millimetres);
+
         self.unit = unit.unwrap_or(own);
         self.knows_unit = self.knows_unit || unit.or(file_unit).is_some();
-        self.bodies = self.scaled(kernel, own.millimetres() / self.unit.millimetres())?;
+        let factor = own.millimetres() / self.unit.millimetres() / converted_by;
+        self.bodies = self.scaled(kernel, factor)?;
         Ok(self)
     }
 

@@ -2,6 +2,7 @@
 
 mod costly;
 mod size;
+mod unit;
 
 use std::collections::HashMap;
 
@@ -11,6 +12,7 @@ use kerfline_cad::{CadError, CadResult};
 use kerfline_drawing::DrawingUnit;
 use kerfline_model::words::quoted;
 use occt_wasm::{DocumentHandle, EvolutionData, OcctKernel, OcctResult, ShapeHandle};
+pub(crate) use unit::stated_unit;
 
 use crate::kernel::{Kernel, moved};
 use crate::model::{MOST_SOLIDS, check_solid_count};

@@ -35,3 +35,15 @@ fn a_unit_is_that_of_a_mesh_but_not_of_a_step_file() {
     assert_saved_length(&mesh, json!({"unit": "cm", "file_unit": "mm"}), 200.0);
     assert_saved_length(&plate("plate.step"), json!({"unit": "cm"}), 200.0);
 }
+
+#[test]
+fn a_file_unit_applies_to_a_step_files_own_numbers() {
+    let in_mm = plate("plate.step");
+    assert_saved_length(&in_mm, json!({"file_unit": "cm"}), 2000.0);
+
+    let conversion = json!({"unit": "in", "output_name": "inches.step"});
+    let in_inches = written("convert_format", &[&in_mm], conversion);
+    assert_saved_length(&in_inches, json!({}), 200.0);
+    assert_saved_length(&in_inches, json!({"file_unit": "in"}), 200.0);
+    assert_saved_length(&in_inches, json!({"file_unit": "ft"}), 2400.0);
+}
