@@ -1,7 +1,7 @@
 //! Reads a 3D model's flat parts for `import_parts`.
 
 use crate::importing::{ImportSettings, Imported, drawing_unit};
-use crate::model_settings::{overrule_roles, refuse_scale};
+use crate::model_settings::{overrule_roles, refuse_scale, unused_tolerance_warning};
 use crate::opened::Units;
 use crate::saving::new_parts;
 use crate::{Answer, CadResult, Done, Format, Inputs, SolidTools};
@@ -26,6 +26,7 @@ pub(crate) fn import(
     let mut found = solids.flat_parts(file, settings.layer_pattern.as_ref(), units)?;
 
     let mut warnings = found.warnings;
+    warnings.extend(unused_tolerance_warning(settings.tolerance));
     let roles = overrule_roles(&mut found.body, &settings.roles, &mut warnings)?;
 
     let answer = Answer {

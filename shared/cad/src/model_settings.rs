@@ -1,4 +1,4 @@
-//! What `scale` and `roles` mean for the flat parts of a 3D model.
+//! What `scale`, `tolerance` and `roles` mean for the flat parts of a 3D model.
 
 use kerfline_model::nest::{Mark, Role};
 use kerfline_model::words::quoted;
@@ -14,6 +14,13 @@ pub fn refuse_scale(scale: Option<Number>) -> CadResult<()> {
         ));
     }
     Ok(())
+}
+
+/// An import's `tolerance` is the widest gap to close. It is not taken as how far equal parts may differ, since a gap
+/// that suits a drawing in the same nest would make one part of plates 1.5 and 2 mm thick.
+pub(crate) fn unused_tolerance_warning(tolerance: Option<Number>) -> Option<String> {
+    let warning = "Only a drawing has gaps to close, so \"tolerance\" is not used.";
+    tolerance.map(|_| warning.to_owned())
 }
 
 /// Gives the parts' pockets and drilling the roles that the caller names for their layers, and answers with each

@@ -7,7 +7,7 @@ use kerfline_model::words::quoted;
 
 use crate::cut_parts::{CutPart, clipped};
 use crate::importing::{ImportSettings, Imported, ONLY_PROFILES};
-use crate::model_settings::overrule_roles;
+use crate::model_settings::{overrule_roles, unused_tolerance_warning};
 use crate::saving::{new_plate, refuse_too_many};
 use crate::{Answer, CadError, CadResult, Done, InputFile};
 
@@ -37,6 +37,7 @@ pub(crate) fn import(file: &InputFile, settings: &ImportSettings) -> CadResult<D
         let warning = "A DSTV file is read whole, in mm and at full size, so \"scale\", file_unit and layer_pattern are not used.";
         warnings.push(warning.to_owned());
     }
+    warnings.extend(unused_tolerance_warning(settings.tolerance));
 
     let mut cut_parts: Vec<CutPart> = found.parts.iter().map(cut_part).collect();
     let roles = overrule_roles(&mut cut_parts, &settings.roles, &mut warnings)?;

@@ -1,5 +1,6 @@
 //! The settings of `import_parts`, on a 3D model.
 
+use super::cut_lists::assert_warns;
 use super::*;
 
 /// 200 × 100 × 5.
@@ -46,4 +47,17 @@ fn a_file_unit_applies_to_a_step_files_own_numbers() {
     assert_saved_length(&in_inches, json!({}), 200.0);
     assert_saved_length(&in_inches, json!({"file_unit": "in"}), 200.0);
     assert_saved_length(&in_inches, json!({"file_unit": "ft"}), 2400.0);
+}
+
+#[test]
+fn a_tolerance_is_said_to_be_unused_on_a_model_and_on_dstv() {
+    let gusset = InputFile {
+        path: "gusset.nc1".to_owned(),
+        content: include_bytes!("../../../../examples/gusset.nc1").to_vec(),
+    };
+
+    for file in [plate("plate.step"), gusset] {
+        let done = imported(&file, json!({"tolerance": 0.5}));
+        assert_warns(&done.body, "\"tolerance\" is not used");
+    }
 }
