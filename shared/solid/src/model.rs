@@ -20,6 +20,7 @@ use crate::step::{NamedShape, Placing};
 use crate::{glb, step};
 
 pub(crate) const MOST_SOLIDS: usize = 5000;
+const NO_UNIT: &str = "STL states no unit, so mm is assumed.";
 
 pub(crate) fn check_solid_count(count: usize) -> CadResult<()> {
     if count > MOST_SOLIDS {
@@ -67,6 +68,24 @@ impl Model {
 
     pub fn read(kernel: &mut Kernel, file: &InputFile) -> CadResult<Model> {
         Model::read_with(kernel, file, Placing::Assembled)
+    }
+
+    /// Reads a file that the parameters name, and adds its warnings to those of the answer.
+    pub fn read_other(
+        kernel: &mut Kernel,
+        file: &InputFile,
+        warnings: &mut Vec<String>,
+    ) -> CadResult<Model> {
+        let other = Model::read(kernel, file)?;
+        if !other.knows_unit {
+            warnings.push(NO_UNIT.to_owned());
+        }
+
+        let name = quoted(&file.path);
+        for warning in &other.warnings {
+            warnings.push(format!("{name}: {warning}"));
+        }
+        Ok(other)
     }
 
     /// For a tool that asks what the solids are, and not where. All uses of one part are the same shape, and a
@@ -292,9 +311,7 @@ impl Model {
     pub fn answer<T>(self, summary: impl Into<String>, body: T) -> Answer<T> {
         let mut answer = Answer::new(summary, self.unit, body);
         if !self.knows_unit {
-            answer
-                .warnings
-                .push("STL states no unit, so mm is assumed.".to_owned());
+            answer.warnings.push(NO_UNIT.to_owned());
         }
         answer.warnings.extend(self.warnings);
         answer

@@ -172,7 +172,9 @@ fn bodies_of(
         refuse_other_fields(&component.primitive, &[], "a component with a file_path")?;
         let model = match models.entry(path.clone()) {
             Entry::Occupied(read) => read.into_mut(),
-            Entry::Vacant(unread) => unread.insert(Model::read(kernel, &inputs.other(path)?)?),
+            Entry::Vacant(unread) => {
+                unread.insert(Model::read_other(kernel, &inputs.other(path)?, warnings)?)
+            }
         };
         if model.has_mesh() {
             warnings.push("Each of a mesh's triangles became a flat face, in mm.".to_owned());

@@ -26,7 +26,8 @@ pub(crate) fn run(
     let operation = parameters.operation;
     let mut tools = Vec::new();
     for path in &parameters.tool_files {
-        tools.push(Model::read(kernel, &inputs.other(path)?)?);
+        let file = inputs.other(path)?;
+        tools.push(Model::read_other(kernel, &file, &mut model.warnings)?);
     }
 
     let pieces = combine(kernel, operation.boolean(), &mut model, &tools)?;

@@ -38,8 +38,9 @@ pub(crate) fn run(
     mut inputs: Inputs,
     parameters: Parameters,
 ) -> CadResult<Answer<Comparison>> {
-    let model = Model::read(kernel, &inputs.take_file()?)?;
-    let other = Model::read(kernel, &inputs.other(&parameters.other_file_path)?)?;
+    let mut model = Model::read(kernel, &inputs.take_file()?)?;
+    let other_file = inputs.other(&parameters.other_file_path)?;
+    let other = Model::read_other(kernel, &other_file, &mut model.warnings)?;
     let tolerance = parameters.tolerance(model.unit)?;
 
     let before = measured(kernel, &model)?;

@@ -1,5 +1,6 @@
 //! STL and GLB.
 
+use super::cut_lists::assert_warns;
 use super::*;
 
 #[test]
@@ -89,4 +90,26 @@ fn a_preview_hides_the_edges_behind() {
     // From a corner, a box shows nine edges and three faces.
     assert_eq!(svg.matches('L').count(), 9);
     assert_eq!(svg.matches("<path fill").count(), 3);
+}
+
+#[test]
+fn the_warnings_of_a_tools_other_files_are_kept() {
+    let first = block("a.step");
+    let misnamed = InputFile {
+        path: "b.step".to_owned(),
+        ..block("b.stl")
+    };
+
+    let assembly = json!({"components": [{"name": "B", "file_path": "b.step"}]});
+    let boolean = json!({"operation": "union", "tool_files": ["b.step"]});
+    let comparison = json!({"other_file_path": "b.step"});
+    for (tool, parameters) in [
+        ("create_assembly", assembly),
+        ("perform_boolean_operations", boolean),
+        ("compare_files", comparison),
+    ] {
+        let body = answer(tool, &[&first, &misnamed], parameters);
+        assert_warns(&body, "\"b.step\": The file is named as");
+        assert_warns(&body, "STL states no unit");
+    }
 }
