@@ -216,6 +216,14 @@ fn roles_overrule_a_models_layers_and_a_scale_is_refused() {
         json!({"DRILL_12MM": "drill", "POCKET_8MM": "ignore"})
     );
     assert_eq!(done.body["parts"][0]["operations"][0]["depth"], 12.0);
+    assert_warns(&done.body, "A saw plan leaves out");
+
+    let all_ignored = json!({"roles": {"POCKET_8MM": "ignore", "DRILL_12MM": "ignore"}});
+    let body = answer("extract_cut_parts", &[&side], all_ignored);
+    assert!(
+        !body["warnings"].to_string().contains("A saw plan"),
+        "{body}"
+    );
 
     let cut_through = json!({"roles": {"DRILL_12MM": "cut"}});
     assert_fails(
