@@ -20,6 +20,7 @@ use crate::step::{NamedShape, Placing};
 use crate::{glb, step};
 
 pub(crate) const MOST_SOLIDS: usize = 5000;
+const NO_UNIT: &str = "STL states no unit, so mm is assumed.";
 
 pub(crate) fn check_solid_count(count: usize) -> CadResult<()> {
     if count > MOST_SOLIDS {
@@ -47,6 +48,8 @@ pub(crate) struct Model {
     pub unit: DrawingUnit,
     /// False for a mesh, until the caller names its unit.
     pub knows_unit: bool,
+    /// The unit that a STEP file's numbers were converted from as it was read.
+    stated_unit: Option<DrawingUnit>,
     pub warnings: Vec<String>,
 }
 
@@ -58,12 +61,31 @@ impl Model {
             stem: stem.to_owned(),
             unit: DrawingUnit::Mm,
             knows_unit: true,
+            stated_unit: None,
             warnings: Vec::new(),
         }
     }
 
     pub fn read(kernel: &mut Kernel, file: &InputFile) -> CadResult<Model> {
         Model::read_with(kernel, file, Placing::Assembled)
+    }
+
+    /// Reads a file that the parameters name, and adds its warnings to those of the answer.
+    pub fn read_other(
+        kernel: &mut Kernel,
+        file: &InputFile,
+        warnings: &mut Vec<String>,
+    ) -> CadResult<Model> {
+        let other = Model::read(kernel, file)?;
+        if !other.knows_unit {
+            warnings.push(NO_UNIT.to_owned());
+        }
+
+        let name = quoted(&file.path);
+        for warning in &other.warnings {
+            warnings.push(format!("{name}: {warning}"));
+        }
+        Ok(other)
     }
 
     /// For a tool that asks what the solids are, and not where. All uses of one part are the same shape, and a
@@ -77,9 +99,11 @@ impl Model {
         let stem = file.stem();
         let name = quoted(&file.path);
         let mut warnings = Vec::from_iter(wrong_extension_warning(&file.path, format));
+        let mut stated_unit = None;
         let bodies = match format {
             Format::Step => {
                 let whole = String::from_utf8_lossy(&file.content);
+                stated_unit = step::stated_unit(&whole);
                 let mut text = Cow::Borrowed(whole.as_ref());
                 if placing == Placing::Loose {
                     let lightened = step::lightened(&whole);
@@ -113,6 +137,7 @@ impl Model {
         Ok(Model {
             format,
             knows_unit: format == Format::Step,
+            stated_unit,
             warnings,
             ..Model::new(stem, bodies)
         })
@@ -127,9 +152,14 @@ impl Model {
         let assumed = unit.filter(|_| !self.knows_unit);
         let own = file_unit.or(assumed).unwrap_or(self.unit);
 
+        // `file_unit` is that of the file's own numbers, so the kernel's conversion of them to mm is undone.
+        let overruled = self.stated_unit.filter(|_| file_unit.is_some());
+        let converted_by = overruled.map_or(1.0, DrawingUnit::millimetres);
+
         self.unit = unit.unwrap_or(own);
         self.knows_unit = self.knows_unit || unit.or(file_unit).is_some();
-        self.bodies = self.scaled(kernel, own.millimetres() / self.unit.millimetres())?;
+        let factor = own.millimetres() / self.unit.millimetres() / converted_by;
+        self.bodies = self.scaled(kernel, factor)?;
         Ok(self)
     }
 
@@ -281,9 +311,7 @@ impl Model {
     pub fn answer<T>(self, summary: impl Into<String>, body: T) -> Answer<T> {
         let mut answer = Answer::new(summary, self.unit, body);
         if !self.knows_unit {
-            answer
-                .warnings
-                .push("STL states no unit, so mm is assumed.".to_owned());
+            answer.warnings.push(NO_UNIT.to_owned());
         }
         answer.warnings.extend(self.warnings);
         answer

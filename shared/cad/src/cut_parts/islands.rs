@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use kerfline_geometry::{Path, Rect, Region};
+use kerfline_geometry::{Path, Region};
 
 use super::artwork::middle;
-use crate::region_index::BoxTree;
+use crate::box_tree::BoxTree;
 
 /// A hole with regions in it.
-pub(super) struct Lagoon {
+pub(super) struct OccupiedHole {
     pub part: usize,
     /// Which of the part's holes it is.
     pub hole: usize,
@@ -17,7 +17,7 @@ pub(super) struct Lagoon {
 }
 
 /// In order of part and hole. The `inlaid` regions are known to lie in a hole, and may touch its edge.
-pub(super) fn find(regions: &[Region], inlaid: &BTreeSet<usize>) -> Vec<Lagoon> {
+pub(super) fn find(regions: &[Region], inlaid: &BTreeSet<usize>) -> Vec<OccupiedHole> {
     // Most holes are too small for any region.
     let areas = regions.iter().map(|region| region.bounds().area());
     let smallest = areas.fold(f64::MAX, f64::min);
@@ -52,19 +52,19 @@ pub(super) fn find(regions: &[Region], inlaid: &BTreeSet<usize>) -> Vec<Lagoon> 
         let holds = |hole: &usize| {
             (is_inlaid || boxes[*hole].contains_rect(bounds)) && holes[*hole].2.contains(point)
         };
-        let round = tree.meeting(Rect::from_points(point, point)).filter(holds);
+        let round = tree.at(point).filter(holds);
         let nearest = round.min_by(|a, b| boxes[*a].area().total_cmp(&boxes[*b].area()));
         pairs.extend(nearest.map(|hole| (hole, island)));
     }
     pairs.sort_unstable();
 
-    let lagoon = |pairs: &[(usize, usize)]| {
+    let occupied = |pairs: &[(usize, usize)]| {
         let (part, hole, _) = holes[pairs[0].0];
-        Lagoon {
+        OccupiedHole {
             part,
             hole,
             islands: pairs.iter().map(|(_, island)| *island).collect(),
         }
     };
-    pairs.chunk_by(|a, b| a.0 == b.0).map(lagoon).collect()
+    pairs.chunk_by(|a, b| a.0 == b.0).map(occupied).collect()
 }
