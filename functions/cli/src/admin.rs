@@ -7,7 +7,6 @@ use kerfline_accounts::limits::{Limits, Overrides, Tier};
 use kerfline_accounts::metering::Month;
 use kerfline_accounts::{Accounts, Policy, State, Workspace};
 use kerfline_model::Unit;
-use kerfline_service::RunMode;
 use kerfline_service::jobs::JobRecords;
 use kerfline_store::clock::{SystemClock, timestamp};
 use kerfline_store::{Records, Store, Ticket, WorkspaceId};
@@ -161,8 +160,7 @@ pub async fn run(data: &DataFolder, Options { table, action }: Options) -> Resul
         Action::DeleteWorkspace { workspace, .. } => {
             accounts.delete_workspace(&parse_id(&workspace)?).await?;
             if table.is_none() {
-                let (service, _) = data.service(RunMode::command_from_env())?;
-                service.tidy().await?;
+                data.command_service()?.tidy().await?;
             }
             json!({"deleted": workspace})
         }

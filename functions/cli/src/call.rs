@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 use kerfline_service::jobs::{JobState, Status};
 use kerfline_service::operations::{Class, Operation, StatusQuery, tool_named};
-use kerfline_service::{Answer, Failure, RunMode, Service};
+use kerfline_service::{Answer, Failure, Service};
 use kerfline_store::Ticket;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -28,7 +28,7 @@ pub struct Options {
 pub async fn run(data: &DataFolder, options: Options) -> Result<()> {
     let operation = tool_named(&options.tool).map_err(|message| anyhow!(message))?;
     let arguments = options.file.as_deref().map_or(Ok(json!({})), read_json)?;
-    let (service, _) = data.service(RunMode::command_from_env())?;
+    let service = data.command_service()?;
 
     // Nothing else may ever run on this data folder.
     service.tidy().await.unwrap_or_else(|failure| failure.log());

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use kerfline_local::Local;
-use kerfline_service::{RunMode, Service, Settings, Setup};
-use kerfline_store::Inbox;
+use kerfline_service::operations::OPERATIONS;
+use kerfline_service::{Failure, RunMode, Service, Settings, Setup};
 use kerfline_store::clock::SystemClock;
+use kerfline_store::{Inbox, WorkspaceId};
+use serde_json::Value;
 
 #[derive(clap::Args)]
 pub struct DataFolder {
@@ -62,4 +64,31 @@ impl DataFolder {
         });
         Ok((service, inbox))
     }
+
+    /// The service for a command that starts no workers.
+    pub fn command_service(&self) -> Result<Arc<Service>> {
+        let (service, _) = self.service(RunMode::command_from_env())?;
+        Ok(service)
+    }
+
+    /// That service, and the workspace of whoever runs the command.
+    pub async fn local_workspace(&self) -> Result<(Arc<Service>, WorkspaceId)> {
+        let service = self.command_service()?;
+        let caller = service.accounts.local_caller().await?;
+        Ok((service, caller.workspace.id))
+    }
+}
+
+/// Runs an operation as whoever runs the command, and gives the body of its answer.
+pub async fn call_operation(
+    service: &Arc<Service>,
+    name: &str,
+    arguments: Value,
+) -> Result<Value, Failure> {
+    let operation = OPERATIONS.iter().find(|operation| operation.name == name);
+    let operation =
+        operation.ok_or_else(|| Failure::internal(format!("There is no operation {name}")))?;
+
+    let caller = service.accounts.local_caller().await?;
+    Ok(service.call(caller, operation, arguments, None).await?.body)
 }

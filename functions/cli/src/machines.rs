@@ -7,11 +7,10 @@ use clap::Subcommand;
 use kerfline_model::Pointer;
 use kerfline_model::machine::{MACHINE, Machine, MachineChoice, NO_MACHINE};
 use kerfline_model::plan::PlanKind;
-use kerfline_service::operations::OPERATIONS;
-use kerfline_service::{Failure, RunMode};
+use kerfline_service::Failure;
 use serde_json::{Value, json};
 
-use crate::data::DataFolder;
+use crate::data::{DataFolder, call_operation};
 use crate::request::{Fields, Request, has_json_name};
 use crate::terminal::{print_json, read_json};
 
@@ -74,12 +73,8 @@ async fn all_machines(data: &DataFolder) -> Result<Value> {
 }
 
 async fn call(data: &DataFolder, name: &str, arguments: Value) -> Result<Value> {
-    let operation = OPERATIONS.iter().find(|operation| operation.name == name);
-    let operation = operation.with_context(|| format!("There is no operation {name}"))?;
-
-    let (service, _) = data.service(RunMode::command_from_env())?;
-    let caller = service.accounts.local_caller().await?;
-    Ok(service.call(caller, operation, arguments, None).await?.body)
+    let service = data.command_service()?;
+    Ok(call_operation(&service, name, arguments).await?)
 }
 
 fn read_profile(file: &Path) -> Result<Fields> {
@@ -148,9 +143,8 @@ impl MachineFlag {
                     data.exists(),
                     "No machine has been saved. Give --machine a .json file"
                 );
-                let (service, _) = data.service(RunMode::command_from_env())?;
-                let caller = service.accounts.local_caller().await?;
-                Ok(service.chosen_machine(&caller.workspace.id, saved).await?)
+                let (service, workspace) = data.local_workspace().await?;
+                Ok(service.chosen_machine(&workspace, saved).await?)
             }
         }
     }
@@ -160,11 +154,8 @@ impl MachineFlag {
 pub async fn attach_machine(data: &DataFolder, kind: PlanKind, request: &mut Value) -> Result<()> {
     let named = &request[MACHINE];
     if data.exists() && !named.is_object() && named != NO_MACHINE {
-        let (service, _) = data.service(RunMode::command_from_env())?;
-        let caller = service.accounts.local_caller().await?;
-        service
-            .attach_machine(&caller.workspace.id, kind, request)
-            .await?;
+        let (service, workspace) = data.local_workspace().await?;
+        service.attach_machine(&workspace, kind, request).await?;
     }
     Ok(())
 }

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use kerfline_model::input::LengthText;
 use kerfline_model::nest::{NestRequest, Nests};
 use kerfline_model::plan::PlanKind;
-use kerfline_service::RunMode;
 use serde_json::json;
 
 use crate::cutting_flags::CuttingFlags;
@@ -111,11 +110,8 @@ async fn json_request(data: &DataFolder, file: &Path, options: &Options) -> Resu
 
     let mut request = read_json(file)?;
     if request.get("library").is_some() {
-        let (service, _) = data.service(RunMode::command_from_env())?;
-        let caller = service.accounts.local_caller().await?;
-        service
-            .attach_parts(&caller.workspace.id, &mut request)
-            .await?;
+        let (service, workspace) = data.local_workspace().await?;
+        service.attach_parts(&workspace, &mut request).await?;
     }
 
     Request::written(request)

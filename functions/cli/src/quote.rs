@@ -13,7 +13,7 @@ use kerfline_model::sheet::Sheets;
 use kerfline_model::{Job, Pointer, with_plan};
 use kerfline_quote::{Priced, Quoted, TermsFields, no_quote_for_loads};
 use kerfline_service::plans::Planner;
-use kerfline_service::{Failure, RunMode, date_text};
+use kerfline_service::{Failure, date_text};
 use kerfline_stock::Wishes;
 use kerfline_store::clock::SystemClock;
 use serde::Deserialize;
@@ -192,9 +192,8 @@ async fn quote_saved(
         data.exists() && (id.starts_with("plan_") || id.starts_with("job_")),
         "Give a plan: the .json that cut or nest writes with --out, or a saved plan's id"
     );
-    let (service, _) = data.service(RunMode::command_from_env())?;
-    let caller = service.accounts.local_caller().await?;
-    let plan = service.plan(&caller.workspace.id, id).await?;
+    let (service, workspace) = data.local_workspace().await?;
+    let plan = service.plan(&workspace, id).await?;
 
     let unit = with_plan!(&plan, plan => plan.first_step().job.unit());
     let priced = terms

@@ -9,16 +9,16 @@ use kerfline_model::plan::PlanKind;
 use kerfline_model::words::one_line;
 use kerfline_model::{Pointer, Unit};
 use kerfline_service::operations::{
-    Deleted, GivenFile, Ledger, LedgerQuery, NewStock, OPERATIONS, OneRow, PageNumber, PlanAction,
-    PlanList, PlanStock, PlansQuery, RowChange, RowQuery, StockAdded, Target,
+    Deleted, GivenFile, Ledger, LedgerQuery, NewStock, OneRow, PageNumber, PlanAction, PlanList,
+    PlanStock, PlansQuery, RowChange, RowQuery, StockAdded, Target,
 };
-use kerfline_service::{Failure, RunMode, Service};
+use kerfline_service::{Failure, Service};
 use kerfline_stock::{Action, Correction, FileFormat, Filter, LayoutCount};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::data::DataFolder;
+use crate::data::{DataFolder, call_operation};
 use crate::flags::{StockFlag, with_count};
 use crate::input::parse_column;
 use crate::stock_row::{StockRow, bar_size, sheet_sides, sheet_size};
@@ -135,7 +135,7 @@ fn parse_layout(text: &str) -> Result<LayoutCount, &'static str> {
 }
 
 pub async fn run(data: &DataFolder, options: Options) -> Result<()> {
-    let (service, _) = data.service(RunMode::command_from_env())?;
+    let service = data.command_service()?;
     // Nothing else may ever run on this data folder.
     service.tidy().await.unwrap_or_else(|failure| failure.log());
     let own_unit = service.accounts.local_caller().await?.workspace.unit;
@@ -160,12 +160,9 @@ struct Store {
 
 impl Store {
     async fn call<T: DeserializeOwned>(&self, name: &str, arguments: impl Serialize) -> Result<T> {
-        let operation = OPERATIONS.iter().find(|operation| operation.name == name);
-        let operation = operation.with_context(|| format!("There is no operation {name}"))?;
-        let caller = self.service.accounts.local_caller().await?;
-        let answer = self.service.call(caller, operation, json!(arguments), None);
-        let answer = answer.await.map_err(without_file_pointer)?;
-        Ok(serde_json::from_value(answer.body)?)
+        let answer = call_operation(&self.service, name, json!(arguments)).await;
+        let body = answer.map_err(without_file_pointer)?;
+        Ok(serde_json::from_value(body)?)
     }
 
     async fn lines_for(&self, command: Command) -> Result<Vec<String>> {

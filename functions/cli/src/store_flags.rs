@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use kerfline_model::plan::AnyPlan;
-use kerfline_service::RunMode;
 use kerfline_service::plans::Planner;
 use kerfline_stock::Wishes;
 use serde_json::Value;
@@ -43,8 +42,7 @@ impl StoreFlags {
             return planning.plan::<K>(request);
         }
 
-        let (service, _) = data.service(RunMode::command_from_env())?;
-        let workspace = service.accounts.local_caller().await?.workspace.id;
+        let (service, workspace) = data.local_workspace().await?;
         let shop = service.shop_for(&workspace, K::KIND, &fields).await?;
         let id = format!("plan_{}", service.store.new_serial()?);
         let plan = planning.plan_in::<K>(request, &shop, id)?;
