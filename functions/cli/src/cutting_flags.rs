@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use kerfline_model::input::LengthText;
 use kerfline_model::plan::PlanKind;
 
-use crate::machines::MachineFlag;
+use crate::machine_flag::MachineFlag;
 use crate::materials::{fill_parts, fill_parts_from_stock, rows_by_material};
 use crate::plan::PlanFlags;
 use crate::request::{Fields, Request};

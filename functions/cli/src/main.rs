@@ -15,6 +15,7 @@ mod inert;
 mod input;
 
 mod load;
+mod machine_flag;
 mod machines;
 mod materials;
 mod nest;
@@ -30,6 +31,7 @@ mod serve;
 mod solids;
 mod stdio;
 mod stock;
+mod stock_changes;
 mod stock_file;
 mod stock_row;
 mod stock_text;

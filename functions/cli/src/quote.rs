@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use crate::data::DataFolder;
 use crate::file_identity::FileIdentity;
 use crate::flags::with_count;
-use crate::machines::{MachineFlag, attach_machine};
+use crate::machine_flag::{MachineFlag, attach_machine};
 use crate::quote_text::quote_text;
 use crate::request::{Fields, has_json_name};
 use crate::terminal::{print, read_json};

@@ -3,27 +3,24 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use kerfline_lists::{MOST_BYTES, Meaning, Options as ListOptions, split_sides};
-use kerfline_model::plan::PlanKind;
+use anyhow::{Context, Result};
 use kerfline_model::words::one_line;
 use kerfline_model::{Pointer, Unit};
 use kerfline_service::operations::{
-    Deleted, GivenFile, Ledger, LedgerQuery, NewStock, OneRow, PageNumber, PlanAction, PlanList,
-    PlanStock, PlansQuery, RowChange, RowQuery, StockAdded, Target,
+    Deleted, Ledger, LedgerQuery, OneRow, PageNumber, PlanAction, PlanList, PlanStock, PlansQuery,
+    StockAdded, Target,
 };
 use kerfline_service::{Failure, Service};
-use kerfline_stock::{Action, Correction, FileFormat, Filter, LayoutCount};
+use kerfline_stock::{Action, FileFormat, Filter, LayoutCount};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::data::{DataFolder, call_operation};
-use crate::flags::{StockFlag, with_count};
-use crate::input::parse_column;
-use crate::stock_row::{StockRow, bar_size, sheet_sides, sheet_size};
+use crate::flags::with_count;
+use crate::stock_changes::{Addition, Change};
 use crate::stock_text::{entry_lines, record_lines, row_lines};
-use crate::terminal::{note, print, read_bytes};
+use crate::terminal::{note, print};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -67,31 +64,6 @@ enum Command {
 }
 
 #[derive(clap::Args)]
-struct Addition {
-    /// A stock list as CSV or a workbook
-    #[arg(conflicts_with_all = ["sheet", "bar", "offcut", "location"])]
-    file: Option<PathBuf>,
-    /// What a column of the list holds, as Left=quantity or F=ignore. May be repeated
-    #[arg(long, value_name = "COLUMN=WHAT", value_parser = parse_column)]
-    column: Vec<(String, Meaning)>,
-    /// The list's worksheet [default: the one that is named as stock, or else the first]
-    #[arg(long, value_name = "NAME")]
-    worksheet: Option<String>,
-    /// A sheet, as 2440x1220:10,price=74,material=Oak,thickness=18. May be repeated
-    #[arg(long, value_name = "SIZE")]
-    sheet: Vec<String>,
-    /// A bar, as 6000:20,price=38.90,material=Steel. May be repeated
-    #[arg(long, value_name = "LENGTH")]
-    bar: Vec<String>,
-    /// An offcut, written like a sheet or a bar. May be repeated
-    #[arg(long, value_name = "SIZE")]
-    offcut: Vec<String>,
-    /// Where they are kept
-    #[arg(long, value_name = "PLACE")]
-    location: Option<String>,
-}
-
-#[derive(clap::Args)]
 struct Search {
     /// Only rows with this in their material
     #[arg(long, value_name = "TEXT")]
@@ -99,27 +71,6 @@ struct Search {
     /// Only rows with this in their location
     #[arg(long, value_name = "TEXT")]
     location: Option<String>,
-}
-
-#[derive(clap::Args)]
-struct Change {
-    id: String,
-    /// How many there are, reserved ones included
-    #[arg(long)]
-    count: Option<String>,
-    /// As 1200x600, or 2150 for a bar
-    #[arg(long)]
-    size: Option<String>,
-    #[arg(long)]
-    price: Option<String>,
-    #[arg(long)]
-    location: Option<String>,
-    #[arg(long)]
-    label: Option<String>,
-    #[arg(long)]
-    material: Option<String>,
-    #[arg(long)]
-    thickness: Option<String>,
 }
 
 fn parse_action(word: &str) -> Result<Action, &'static str> {
@@ -169,10 +120,7 @@ impl Store {
         Ok(match command {
             Command::Add(addition) => {
                 let added: StockAdded = self.call("add_stock", addition.stock(self.unit)?).await?;
-                added
-                    .warnings
-                    .iter()
-                    .for_each(|it| note(&format!("warning: {it}")));
+                note_warnings(&added.warnings);
                 row_lines(
                     &[added.rows.bars, added.rows.sheets].concat(),
                     added.added,
@@ -211,10 +159,7 @@ impl Store {
                     }
                     None => self.call("read_plan_record", Target { id }).await?,
                 };
-                record
-                    .warnings
-                    .iter()
-                    .for_each(|it| note(&format!("warning: {it}")));
+                note_warnings(&record.warnings);
                 record_lines(&record)
             }
             Command::Plans { name } => {
@@ -255,6 +200,12 @@ impl Store {
     }
 }
 
+fn note_warnings(warnings: &[String]) {
+    for warning in warnings {
+        note(&format!("warning: {warning}"));
+    }
+}
+
 impl Search {
     fn filter(self) -> Filter {
         Filter {
@@ -262,58 +213,6 @@ impl Search {
             location: self.location,
             plan: None,
         }
-    }
-}
-
-impl Addition {
-    fn stock(self, unit: Unit) -> Result<NewStock> {
-        let mut stock = NewStock::default();
-        for (flag, texts) in [
-            ("--bar", &self.bar),
-            ("--sheet", &self.sheet),
-            ("--offcut", &self.offcut),
-        ] {
-            for text in texts {
-                let has_one_side = split_sides(StockFlag::parse(text).size).len() == 1;
-                let is_bar = flag == "--bar" || (flag == "--offcut" && has_one_side);
-                let (kind, list) = if is_bar {
-                    (PlanKind::Linear, &mut stock.bars)
-                } else {
-                    (PlanKind::Sheet, &mut stock.sheets)
-                };
-                let size = |text: &str| match kind {
-                    PlanKind::Linear => bar_size(text),
-                    _ => sheet_size(sheet_sides(text)?),
-                };
-
-                let mut row = StockRow::from_flag(flag, text, kind, unit, size)?;
-                if flag == "--offcut" {
-                    row = row.into_offcut(kind);
-                }
-                row.fields
-                    .insert("location".to_owned(), json!(self.location));
-                list.push(row.fields);
-            }
-        }
-
-        match &self.file {
-            Some(path) => {
-                let content = read_bytes(path, MOST_BYTES)?;
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                stock.file = GivenFile::holding(&name, &content);
-            }
-            None => ensure!(
-                !(stock.bars.is_empty() && stock.sheets.is_empty()),
-                "Give a list's file, or --sheet 2440x1220:10, --bar 6000:20 or --offcut 1200x600"
-            ),
-        }
-        stock.options = ListOptions {
-            unit: Some(unit),
-            worksheet: self.worksheet,
-            columns: self.column.into_iter().collect(),
-            ..ListOptions::default()
-        };
-        Ok(stock)
     }
 }
 
@@ -327,33 +226,4 @@ fn without_file_pointer(mut failure: Failure) -> Failure {
         }
     }
     failure
-}
-
-impl Change {
-    fn of_row(self, unit: Unit) -> Result<RowChange> {
-        let mut correction = Correction {
-            on_hand: self.count.map(Into::into),
-            cost: self.price.map(Into::into),
-            location: self.location.map(Into::into),
-            label: self.label.map(Into::into),
-            material: self.material.map(Into::into),
-            thickness: self.thickness.map(Into::into),
-            ..Correction::default()
-        };
-        match self.size.as_deref().map(split_sides).as_deref() {
-            None => {}
-            Some([length]) => correction.length = Some(length.as_str().into()),
-            Some([width, height]) => {
-                correction.width = Some(width.as_str().into());
-                correction.height = Some(height.as_str().into());
-            }
-            Some(_) => bail!("Write --size like 1200x600, or 2150 for a bar"),
-        }
-
-        let row = RowQuery {
-            id: self.id,
-            unit: Some(unit),
-        };
-        Ok(RowChange { row, correction })
-    }
 }
