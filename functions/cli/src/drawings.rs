@@ -1,14 +1,19 @@
 //! Reads the drawings and models of `kerfline nest` into a request's library.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kerfline_cad::importing::{ImportSettings, ONLY_PROFILES};
 use kerfline_cad::saving::NewPart;
 use kerfline_model::input::{CommonFields, CountText, parse_arguments};
-use kerfline_model::nest::{LibraryEntry, NamedTurning, NestRequest, PartSettings, SAVED_PARTS};
+use kerfline_model::nest::{
+    LibraryEntry, NamedTurning, NestRequest, PartSettings, Role, SAVED_PARTS,
+};
 use kerfline_model::sheet::Grain;
+use kerfline_model::words::quoted;
 use kerfline_model::{Pointer, Unit};
-use kerfline_service::{Failure, ImportControls, RunMode, Settings, parse_roles, roles_text};
+use kerfline_service::{Failure, ImportControls, RunMode, Settings, parse_roles};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -170,10 +175,22 @@ async fn parts_in(
         .with_context(|| format!("Can't nest {path}"))?;
 
     if !found.roles.is_empty() {
-        note(&format!("{path}: Roles: {}", roles_text(&found.roles)));
+        note(&format!("{path}: {}", roles_sentence(&found.roles)));
     }
     for warning in &found.warnings {
         note(&format!("{path}: {}", CONTROLS.reword(warning)));
     }
     Ok(found.parts)
+}
+
+/// `Roles by layer, colour or line type: cut for "OUTER", engrave for "#008000".`
+fn roles_sentence(roles: &BTreeMap<String, Role>) -> String {
+    let phrases: Vec<String> = roles
+        .iter()
+        .map(|(name, role)| format!("{} for {}", role.name(), quoted(name)))
+        .collect();
+    format!(
+        "Roles by layer, colour or line type: {}.",
+        phrases.join(", ")
+    )
 }

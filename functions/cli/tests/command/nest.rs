@@ -49,7 +49,11 @@ fn nest_reads_drawings_as_its_flags_say_and_names_those_flags() {
     for line in ["#1: 1 of right (400 × 200)", "#2: 1 of left (400 × 200)"] {
         assert!(run.stdout.contains(line), "{}{}", run.stdout, run.stderr);
     }
-    assert!(run.stderr.contains("LOGO=pocket"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains(r#"pocket for "LOGO""#),
+        "{}",
+        run.stderr
+    );
 
     for (flags, message) in [
         (["900x900", "--scale", "0"], "--scale above 0"),
