@@ -17,12 +17,14 @@ use crate::stock_row::StockRow;
 pub type Fields = Map<String, Value>;
 
 /// The fields of a request that a flag sets.
-const FLAGS: [(&str, &str); 12] = [
+const FLAGS: [(&str, &str); 14] = [
     ("from_stock", "--from-stock"),
     ("continues", "--continues"),
     ("machine", "--machine"),
     ("kerf", "--kerf"),
     ("trim", "--trim"),
+    ("clamp", "--clamp"),
+    ("widest_rip", "--widest-rip"),
     ("minimum_drop", "--min-offcut"),
     ("minimum_leftover", "--min-offcut"),
     ("part_spacing", "--spacing"),

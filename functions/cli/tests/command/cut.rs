@@ -257,6 +257,7 @@ fn a_refusal_speaks_of_flags() {
         ),
         ("--bar 6000 --target fence", "error: --target: "),
         ("--bar 6000 --kerf 32", "error: --kerf: "),
+        ("--bar 6000 --clamp long", "error: --clamp: "),
         ("--bar 6000,cost=3", "Use price, material"),
         ("--bar 6000,price=dear", "error: --bar 6000,price=dear: "),
         ("--bar 2000", "Use --bar 2900"),
