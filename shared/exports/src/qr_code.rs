@@ -4,6 +4,8 @@ use kerfline_render::picture::{Mark, Pen};
 use kurbo::{Affine, BezPath, Point, Vec2};
 use qrcodegen::{Mask, QrCode, QrCodeEcc, QrSegment, Version};
 
+/// What a code of 33 squares holds beside its character set. A larger one is too fine for a phone.
+const MOST_BYTES: usize = 61;
 /// The number by which a code says that its text is UTF-8.
 const UTF8_ECI: u32 = 26;
 /// Draws one row of squares, in a picture whose squares have a side of 1.
@@ -11,6 +13,11 @@ const ROW_PEN: Pen = Pen {
     colour: [0; 3],
     width: 1.0,
 };
+
+/// As much of the text as a label's code has room for.
+pub(crate) fn shortened(content: &str) -> &str {
+    &content[..content.floor_char_boundary(MOST_BYTES)]
+}
 
 /// A code with this side and its top left at `corner`. `None` if the text is too long for any code.
 pub(crate) fn draw(content: &str, corner: Point, side: f64) -> Option<Mark> {

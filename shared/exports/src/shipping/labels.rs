@@ -9,7 +9,7 @@ use kurbo::{Point, Rect, Size};
 
 use super::{Package, packages};
 use crate::drawing::ink::{self, OUTLINE};
-use crate::labels::{MM, MOST_CODE_BYTES, Stationery};
+use crate::stationery::{MM, Stationery};
 use crate::{Export, ExportError, Options, paper, qr_code};
 
 const PADDING: f64 = 12.0;
@@ -113,7 +113,7 @@ fn label(package: &Package, total: usize, inside: Rect, font: Font) -> Vec<Mark>
     let name = package.name();
     let code = [Some(name.as_str()), order, plan_name].map(Option::unwrap_or_default);
     let code = one_line(&code.join(";"));
-    let code = &code[..code.floor_char_boundary(MOST_CODE_BYTES)];
+    let code = qr_code::shortened(&code);
     let corner = Point::new(inside.x1 - CODE_SIDE, foot_top);
     lines.marks.extend(qr_code::draw(code, corner, CODE_SIDE));
     lines.marks

@@ -1,64 +1,25 @@
-//! A sticky label for each piece, in the order in which the pieces are cut, and then for each offcut.
+//! A label for each part, in the order in which the parts are cut.
 
-use kerfline_model::plan::{Plan, Step};
+use kerfline_model::plan::Step;
 use kerfline_model::sheet::Edges;
 use kerfline_model::words::one_line;
 use kerfline_model::{Job, Part};
 use kerfline_render::Font;
-use kerfline_render::picture::{Anchor, Mark, Picture};
+use kerfline_render::picture::{Anchor, Mark};
 use kurbo::{Point, Rect, Size, Vec2};
 
+use super::{CODE_SIDE, LINE_PITCH, NAME_FONT, PADDING, SIZE_FONT, set_lines, source_text};
 use crate::drawing::{Role, ink};
 use crate::kinds::Presented;
-use crate::offcut_labels::{self, OffcutLabel};
-use crate::{Export, ExportError, Options, paper, qr_code, text};
+use crate::{qr_code, text};
 
-pub(crate) const MM: f64 = 72.0 / 25.4;
-/// Printers miss by a millimetre or two.
-pub(crate) const PADDING: f64 = 6.5;
-pub(crate) const CODE_SIDE: f64 = 17.0 * MM;
-/// What a code of 33 squares holds beside its character set. A larger one is too fine for a phone.
-pub(crate) const MOST_CODE_BYTES: usize = 61;
-pub(crate) const NAME_FONT: Font = Font::bold(8.5);
-pub(crate) const SIZE_FONT: Font = Font::bold(11.0);
 const BAND_WIDTH: f64 = 2.0;
-/// These four are multiples of the font size.
-pub(crate) const LINE_PITCH: f64 = 1.17;
-pub(crate) const BASELINE: f64 = 0.9;
+/// These three are multiples of the font size.
 const COUNT_BASELINE: f64 = 1.25;
 const SMALL_WIDE_PART: Size = Size::new(2.0, 1.1);
 const SMALL_TALL_PART: Size = Size::new(0.8, 1.3);
 
-/// A sheet of labels, centred on the paper.
-pub(crate) struct Stationery {
-    pub label: Size,
-    pub columns: usize,
-    pub rows: usize,
-    pub column_gap: f64,
-    pub note_font: Font,
-}
-
-const AVERY_L7160: Stationery = Stationery {
-    label: Size::new(63.5 * MM, 38.1 * MM),
-    columns: 3,
-    rows: 7,
-    column_gap: 2.54 * MM,
-    note_font: Font::regular(8.0),
-};
-const AVERY_5160: Stationery = Stationery {
-    label: Size::new(189.0, 72.0),
-    columns: 3,
-    rows: 10,
-    column_gap: 9.0,
-    note_font: Font::regular(6.5),
-};
-
-enum Sticker {
-    Part(Label),
-    Offcut(OffcutLabel),
-}
-
-struct Label {
+pub(super) struct PartLabel {
     item: usize,
     /// "#3".
     number: String,
@@ -71,39 +32,12 @@ struct Label {
     source: String,
 }
 
-pub(crate) fn pdf<K: Presented>(plan: &Plan<K>, options: &Options) -> Result<Export, ExportError> {
-    let step = plan.first_step();
-    let unit = step.job.unit();
-    let paper = paper::paper_for(unit);
-    let stationery = if unit.is_imperial() {
-        AVERY_5160
-    } else {
-        AVERY_L7160
-    };
-
-    let parts = in_cutting_order(step).into_iter().map(Sticker::Part);
-    let offcuts = offcut_labels::of_plan(plan, options);
-    let labels: Vec<Sticker> = parts
-        .chain(offcuts.into_iter().map(Sticker::Offcut))
-        .collect();
-    stationery.pdf(&paper::title(step), paper, &labels, |label, area| {
-        let inside = area.inset(-PADDING);
-        let label = match label {
-            Sticker::Part(label) => label,
-            Sticker::Offcut(label) => return label.marks(inside, stationery.note_font),
-        };
-        let mut marks = wording(step, label, inside, stationery.note_font);
-        marks.extend(count_and_code(label, inside));
-        marks
-    })
-}
-
-impl Label {
-    fn new<K: Presented>(job: &Job<K>, item: usize, count: String, source: String) -> Label {
+impl PartLabel {
+    fn new<K: Presented>(job: &Job<K>, item: usize, count: String, source: String) -> PartLabel {
         let part = &job.parts[item];
         let unit = job.unit();
         let name = one_line(part.label.as_deref().unwrap_or_default());
-        Label {
+        PartLabel {
             item,
             number: text::part_number(job, item),
             name,
@@ -112,44 +46,20 @@ impl Label {
             source,
         }
     }
-}
 
-impl Stationery {
-    /// Pages of these labels, or one blank page if there are none. `draw` fills a label's area.
-    pub(crate) fn pdf<L>(
+    pub(super) fn marks<K: Presented>(
         &self,
-        title: &str,
-        paper: Size,
-        labels: &[L],
-        draw: impl Fn(&L, Rect) -> Vec<Mark>,
-    ) -> Result<Export, ExportError> {
-        let marks = |(index, label): (usize, &L)| draw(label, self.area(index, paper));
-        let page = |labels: &[L]| Picture {
-            size: paper,
-            marks: labels.iter().enumerate().flat_map(marks).collect(),
-        };
-
-        let blank = labels.is_empty().then(|| page(&[]));
-        let pages = labels.chunks(self.columns * self.rows).map(page);
-        let pdf = kerfline_render::pdf_of_pictures(title, pages.chain(blank))?;
-        Ok(Export::plain(pdf))
-    }
-
-    fn area(&self, index: usize, paper: Size) -> Rect {
-        let pitch = self.label.to_vec2() + Vec2::new(self.column_gap, 0.0);
-        let all = Size::new(
-            pitch.x * self.columns as f64 - self.column_gap,
-            pitch.y * self.rows as f64,
-        );
-        let place = Point::new(
-            pitch.x * (index % self.columns) as f64,
-            pitch.y * (index / self.columns) as f64,
-        );
-        Rect::from_origin_size(place + (paper - all).to_vec2() / 2.0, self.label)
+        step: &Step<K>,
+        inside: Rect,
+        note_font: Font,
+    ) -> Vec<Mark> {
+        let mut marks = wording(step, self, inside, note_font);
+        marks.extend(count_and_code(self, inside));
+        marks
     }
 }
 
-fn in_cutting_order<K: Presented>(step: &Step<K>) -> Vec<Label> {
+pub(super) fn in_cutting_order<K: Presented>(step: &Step<K>) -> Vec<PartLabel> {
     let mut totals: Vec<u32> = step
         .job
         .parts
@@ -181,8 +91,8 @@ fn in_cutting_order<K: Presented>(step: &Step<K>) -> Vec<Label> {
                     Role::Spare(item) => (item, "spare".to_owned()),
                     _ => continue,
                 };
-                let source = format!("{} {stock_number}, layout {}", K::STOCK_NOUN, index + 1);
-                labels.push(Label::new(&step.job, item, count, source));
+                let source = source_text(K::STOCK_NOUN, stock_number, index);
+                labels.push(PartLabel::new(&step.job, item, count, source));
             }
         }
     }
@@ -193,7 +103,7 @@ fn in_cutting_order<K: Presented>(step: &Step<K>) -> Vec<Label> {
 /// The words, on the left.
 fn wording<K: Presented>(
     step: &Step<K>,
-    label: &Label,
+    label: &PartLabel,
     inside: Rect,
     note_font: Font,
 ) -> Vec<Mark> {
@@ -240,21 +150,12 @@ fn wording<K: Presented>(
         (spare_height / (LINE_PITCH * NAME_FONT.size)) as usize,
     );
 
-    let mut marks = Vec::new();
-    let mut top = inside.y0;
-    for (words, font) in title.into_iter().map(|line| (line, NAME_FONT)).chain(lines) {
-        marks.push(Mark::Text(ink::text(
-            &words,
-            (inside.x0, top + BASELINE * font.size),
-            Anchor::Start,
-            font,
-        )));
-        top += LINE_PITCH * font.size;
-    }
+    let title = title.into_iter().map(|line| (line, NAME_FONT));
+    let (mut marks, bottom) = set_lines(title.chain(lines), inside);
     if let Some(band) = band {
         let corner = (
             inside.x0 + note_font.width(&band) + PADDING / 2.0,
-            top - LINE_PITCH * note_font.size,
+            bottom - LINE_PITCH * note_font.size,
         );
         let small_part = if K::is_taller_than_wide(&part.shape) {
             SMALL_TALL_PART
@@ -270,8 +171,8 @@ fn wording<K: Presented>(
 }
 
 /// The code, on the right, with the count below it.
-fn count_and_code(label: &Label, inside: Rect) -> impl Iterator<Item = Mark> + use<> {
-    let Label {
+fn count_and_code(label: &PartLabel, inside: Rect) -> impl Iterator<Item = Mark> + use<> {
+    let PartLabel {
         number,
         name,
         size,
@@ -289,7 +190,7 @@ fn count_and_code(label: &Label, inside: Rect) -> impl Iterator<Item = Mark> + u
     );
 
     let content = format!("{number};{count};{};{name}", size.replace(" × ", "x"));
-    let content = &content[..content.floor_char_boundary(MOST_CODE_BYTES)];
+    let content = qr_code::shortened(&content);
     std::iter::once(Mark::Text(written)).chain(qr_code::draw(content, corner, CODE_SIDE))
 }
 

@@ -4,14 +4,14 @@ use kerfline_model::plan::{LayoutDetail, Offcut, Plan, offcut_id};
 use kerfline_model::words::counted;
 use kerfline_model::{Kind, Length, Unit};
 use kerfline_render::Font;
-use kerfline_render::picture::{Anchor, Mark};
+use kerfline_render::picture::Mark;
 use kurbo::{Point, Rect};
 
+use super::{CODE_SIDE, NAME_FONT, PADDING, SIZE_FONT, set_lines, source_text};
 use crate::drawing::ink;
-use crate::labels::{BASELINE, CODE_SIDE, LINE_PITCH, NAME_FONT, PADDING, SIZE_FONT};
 use crate::{Options, qr_code};
 
-pub(crate) struct OffcutLabel {
+pub(super) struct OffcutLabel {
     id: String,
     size: String,
     notes: Vec<String>,
@@ -20,7 +20,7 @@ pub(crate) struct OffcutLabel {
 }
 
 /// In cutting order. A plan that isn't stored can't be recorded as cut, so its offcuts have no ids.
-pub(crate) fn of_plan<K: Kind>(plan: &Plan<K>, options: &Options) -> Vec<OffcutLabel> {
+pub(super) fn of_plan<K: Kind>(plan: &Plan<K>, options: &Options) -> Vec<OffcutLabel> {
     let mut labels = Vec::new();
     if plan.id.is_empty() {
         return labels;
@@ -33,7 +33,7 @@ pub(crate) fn of_plan<K: Kind>(plan: &Plan<K>, options: &Options) -> Vec<OffcutL
         let offcuts = layout.detail.offcuts();
         for copy in 0..layout.count {
             stock_number += 1;
-            let source = format!("{} {stock_number}, layout {}", K::STOCK_NOUN, index + 1);
+            let source = source_text(K::STOCK_NOUN, stock_number, index);
 
             for (number, offcut) in offcuts.iter().enumerate() {
                 let material = step.job.material_of(layout).text(unit);
@@ -94,7 +94,7 @@ fn condition_text(offcut: &Offcut, unit: Unit) -> String {
 
 impl OffcutLabel {
     /// The words on the left, and the code on the right.
-    pub(crate) fn marks(&self, inside: Rect, note_font: Font) -> Vec<Mark> {
+    pub(super) fn marks(&self, inside: Rect, note_font: Font) -> Vec<Mark> {
         let width = inside.width() - CODE_SIDE - PADDING;
         let mut lines = vec![
             (format!("Offcut {}", self.id), NAME_FONT),
@@ -107,14 +107,7 @@ impl OffcutLabel {
             lines.push((note_font.shortened(note, width), note_font));
         }
 
-        let mut marks = Vec::new();
-        let mut top = inside.y0;
-        for (words, font) in lines {
-            let at = (inside.x0, top + BASELINE * font.size);
-            marks.push(Mark::Text(ink::text(&words, at, Anchor::Start, font)));
-            top += LINE_PITCH * font.size;
-        }
-
+        let (mut marks, _) = set_lines(lines, inside);
         let corner = Point::new(inside.x1 - CODE_SIDE, inside.y0);
         marks.extend(qr_code::draw(&self.code, corner, CODE_SIDE));
         marks
