@@ -4,7 +4,6 @@ pub(crate) mod bar_cuts;
 mod bars;
 pub(crate) mod loads;
 mod nests;
-mod sawing;
 mod sheets;
 
 use kerfline_geometry::Rect;

@@ -1,9 +1,11 @@
 //! Sheet plans for people.
 
-use kerfline_geometry::{Affine, Path, Rect, Region, Vec2, rotation};
+mod machined;
+mod sawing;
+
+use kerfline_geometry::Vec2;
 use kerfline_model::assumed::{AssumedValue, Assumption};
 use kerfline_model::machine::Machine;
-use kerfline_model::nest::Mark;
 use kerfline_model::plan::{Layout, Step};
 use kerfline_model::sheet::{
     BandingTotal, Cut, Cutting, Edges, Panel, SheetLayout, SheetPlacement, Sheets, Side,
@@ -12,11 +14,11 @@ use kerfline_model::words::inert_cell;
 use kerfline_model::{Job, Kind, Length, Unit};
 use kerfline_toolpath::Refusal;
 use kurbo::Line;
+use sawing::{SheetArea, area_of_part, side_name};
 
-use super::sawing::{self, SheetArea, area_of_part, side_name};
 use super::{Presented, area, cell};
+use crate::cutting::Machined;
 use crate::cutting::programs::{Route, routes};
-use crate::cutting::{Machined, PlacedPart};
 use crate::drawing::{Element, Form, Role, Style, View};
 use crate::paper::{Block, Column, Table};
 use crate::table::{self, Entry};
@@ -265,55 +267,6 @@ fn length_to_buy(length: Length, unit: Unit) -> String {
         format!("{} ft", length.in_unit(Unit::Ft).ceil())
     } else {
         format!("{:.1} m", (length.in_mm() / 100.0).ceil() / 10.0)
-    }
-}
-
-impl Machined for Sheets {
-    const SPACING_FIELDS: [&str; 2] = ["kerf", "trims"];
-
-    fn contours(panel: &Panel) -> (Region, &[Mark]) {
-        (
-            Region::new(Path::rectangle(area([Length::ZERO; 2], panel.size)), []),
-            &[],
-        )
-    }
-
-    fn places(job: &Job<Sheets>, layout: &Layout<SheetLayout>) -> Vec<PlacedPart> {
-        let place = |placed: &SheetPlacement| {
-            let SheetArea { low, size } = area_of_part(job, placed);
-            let Rect { x0, y0, x1, .. } = area(low, size);
-            let motion = if placed.rotated {
-                rotation(90.0).then_translate((x1, y0).into())
-            } else {
-                Affine::translate((x0, y0))
-            };
-            PlacedPart {
-                item: placed.item,
-                is_spare: false,
-                motion,
-                depth: 0,
-            }
-        };
-        layout.detail.placements.iter().map(place).collect()
-    }
-
-    fn stock_outline(job: &Job<Sheets>, layout: &Layout<SheetLayout>) -> Path {
-        Path::rectangle(area([Length::ZERO; 2], job.stock[layout.stock].shape.size))
-    }
-
-    fn keep_clear(_: &Job<Sheets>, layout: &Layout<SheetLayout>) -> Vec<Path> {
-        let offcuts = layout.detail.offcuts.iter();
-        offcuts
-            .map(|it| Path::rectangle(area([it.x, it.y], [it.width, it.height])))
-            .collect()
-    }
-
-    fn least_gap(job: &Job<Sheets>) -> f64 {
-        job.rules.kerf.in_mm()
-    }
-
-    fn shared_cut_width(job: &Job<Sheets>) -> Option<f64> {
-        (job.rules.kerf == Length::ZERO).then_some(0.0)
     }
 }
 
