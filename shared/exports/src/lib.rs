@@ -21,7 +21,7 @@ use kerfline_model::machine::Machine;
 use kerfline_model::plan::AnyPlan;
 use serde::{Deserialize, Serialize};
 
-pub use cutting::times::{Timed, add_cutting_times};
+pub use cutting::times::{NO_PROGRAM_WARNING, Timed, add_cutting_times};
 pub use cutting::{BadLayerName, Layers};
 pub use drawing::ink::part_colour;
 pub use format::{EXPORTER_VERSION, FORMATS, Format, Needs};

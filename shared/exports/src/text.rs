@@ -1,7 +1,7 @@
 //! A plan as plain text that a person can work from.
 
 use kerfline_model::plan::{AnyPlan, Layout, MaterialTotal, Step, StockTotal};
-use kerfline_model::sheet::Edges;
+use kerfline_model::sheet::{Edges, Side};
 use kerfline_model::words::{money, one_line};
 use kerfline_model::{Job, Kind, Length, Stock, Unit, with_plan};
 
@@ -208,6 +208,14 @@ pub(crate) fn layout_stock<K: Presented>(step: &Step<K>, layout: &Layout<K::Deta
 /// A size that is never broken across lines, where "11" above "1/4" would be misread.
 pub(crate) fn without_line_breaks(size: String) -> String {
     size.replace(' ', "\u{a0}")
+}
+
+/// The arrow that lies along this side of a drawn sheet.
+pub(crate) fn arrow(side: Side) -> &'static str {
+    match side {
+        Side::Width => "↔",
+        Side::Height => "↕",
+    }
 }
 
 /// "3", or "3–7".

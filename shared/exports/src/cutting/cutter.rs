@@ -9,7 +9,7 @@ use kerfline_model::{Job, Part};
 use kerfline_toolpath::cut_once;
 
 use super::operations::OperationLayers;
-use super::{Layers, MOST_VERTICES, Machined, PlacedPart};
+use super::{Layers, MOST_VERTICES, Machined, PlacedPart, vertex_count};
 use crate::ExportError;
 
 const OUTER_COLOUR: Colour = [255, 0, 0];
@@ -70,14 +70,7 @@ impl<'a> Cutter<'a> {
         &self,
         places: impl Iterator<Item = &'p PlacedPart>,
     ) -> Result<(), ExportError> {
-        let count = |(region, marks): &(Region, &[Mark])| {
-            region
-                .contours()
-                .chain(marks.iter().map(|mark| &mark.path))
-                .map(|path| path.vertices.len())
-                .sum()
-        };
-
+        let count = |(region, marks): &(Region, &[Mark])| vertex_count(region, marks);
         let counts: Vec<usize> = self.parts.iter().map(count).collect();
         let vertices = places.map(|place| counts[place.item]).sum();
         if vertices > MOST_VERTICES {

@@ -57,6 +57,12 @@ pub(crate) struct PlacedPart {
     pub depth: usize,
 }
 
+/// Of a part's contours and marks together.
+fn vertex_count(region: &Region, marks: &[Mark]) -> usize {
+    let paths = region.contours().chain(marks.iter().map(|mark| &mark.path));
+    paths.map(|path| path.vertices.len()).sum()
+}
+
 pub(crate) fn dxf<K: Machined>(plan: &Plan<K>, options: &Options) -> Result<Export, ExportError> {
     files(plan, options, "dxf", |drawing, _| Ok(drawing.to_dxf()?))
 }

@@ -6,9 +6,11 @@ use kerfline_model::report::{AnyDetail, Report};
 use kerfline_model::{Job, Kind};
 use kerfline_toolpath::Refusal;
 
-use super::Machined;
 use super::programs::Programmer;
+use super::{Machined, vertex_count};
 
+/// How a report's warning starts where no program can be written. The reason follows.
+pub const NO_PROGRAM_WARNING: &str = "This plan has no G-code or cutting time. ";
 /// A report is made afresh for each page, so it is timed only up to this much work, counted in placed vertices.
 const MOST_REPORT_WORK: usize = 500_000;
 /// Offsetting a vertex, once for its row, takes about so many times as long as placing it.
@@ -73,7 +75,7 @@ fn add_times<K: Machined>(report: &mut Report<AnyDetail>, step: &Step<K>, machin
             report.cutting_time = Some(total);
         }
         Err(refusal) => {
-            let warning = format!("This plan has no G-code or cutting time. {refusal}");
+            let warning = format!("{NO_PROGRAM_WARNING}{refusal}");
             report.warnings.push(warning);
         }
     }
@@ -82,8 +84,7 @@ fn add_times<K: Machined>(report: &mut Report<AnyDetail>, step: &Step<K>, machin
 fn work_of<K: Machined>(step: &Step<K>) -> usize {
     let vertices = step.job.parts.iter().map(|part| {
         let (region, marks) = K::contours(&part.shape);
-        let paths = region.contours().chain(marks.iter().map(|mark| &mark.path));
-        paths.map(|path| path.vertices.len()).sum()
+        vertex_count(&region, marks)
     });
     let vertices: Vec<usize> = vertices.collect();
 

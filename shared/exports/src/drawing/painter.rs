@@ -243,7 +243,7 @@ impl Painter {
         }
 
         if let Some(side) = element.form.grain() {
-            canvas.grain(room, ["↔", "↕"][side.axis()]);
+            canvas.grain(room, text::arrow(side));
         }
 
         if style == Style::Load {

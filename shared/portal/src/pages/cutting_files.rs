@@ -1,6 +1,6 @@
 //! What a plan's page has for the machine: the choices that shape its cutting files, and the cutting time.
 
-use kerfline_exports::{Format, Needs};
+use kerfline_exports::{Format, NO_PROGRAM_WARNING, Needs};
 use kerfline_model::Problem;
 use kerfline_model::input::Label;
 use kerfline_model::machine::MachineChoice;
@@ -19,8 +19,6 @@ use crate::layout::{Rejection, Section};
 use crate::visitor::Visitor;
 use crate::widgets::with_filled;
 
-/// How a report's warning starts where no program can be written.
-const NO_PROGRAM: &str = "This plan has no G-code or cutting time. ";
 const AFTER_EDITING: &str =
     "A plan keeps its machine as it was. After you edit one, choose it under “G-code for”.";
 
@@ -120,9 +118,14 @@ fn is_program(format: &str) -> bool {
 /// Also takes away the download that would be refused.
 fn take_refusal(report: &mut Report<AnyDetail>) -> Option<String> {
     let mut warnings = report.warnings.iter();
-    let index = warnings.position(|warning| warning.starts_with(NO_PROGRAM))?;
+    let index = warnings.position(|warning| warning.starts_with(NO_PROGRAM_WARNING))?;
     report.exports.retain(|name, _| !is_program(name));
-    Some(report.warnings.remove(index).split_off(NO_PROGRAM.len()))
+    Some(
+        report
+            .warnings
+            .remove(index)
+            .split_off(NO_PROGRAM_WARNING.len()),
+    )
 }
 
 /// In the words of the form for a machine.

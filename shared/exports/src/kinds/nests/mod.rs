@@ -193,7 +193,7 @@ impl Presented for Nests {
         };
         elements.extend(as_placed(layout).map(piece));
 
-        let key = grain.map(|grain| format!("Grain runs {}", ["↔", "↕"][grain.axis()]));
+        let key = grain.map(|grain| format!("Grain runs {}", text::arrow(grain)));
         vec![View {
             title: key.unwrap_or_default(),
             ..View::new(Style::Sheet, bounds, elements)

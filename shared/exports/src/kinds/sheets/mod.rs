@@ -316,7 +316,7 @@ fn positions(job: &Job<Sheets>, layout: &Layout<SheetLayout>) -> Table {
 /// What the signs in the drawing mean.
 fn key(job: &Job<Sheets>, layout: &Layout<SheetLayout>) -> String {
     let grain = job.stock[layout.stock].shape.grain.map(|grain| {
-        let arrow = ["↔", "↕"][grain.axis()];
+        let arrow = text::arrow(grain);
         format!("Grain runs along the {} {arrow}", side_name(job, grain))
     });
     let is_banded = layout

@@ -219,7 +219,7 @@ pub(super) fn table(job: &Job<Sheets>, layout: &Layout<SheetLayout>) -> Table {
         };
 
         let size = Length::sides_text(&piece.size, job.unit());
-        let arrow = ["↔", "↕"][cut.direction.axis()];
+        let arrow = text::arrow(cut.direction);
         let way = format!("{arrow} {}", way(job, cut));
         let numbers = text::range(number, number + run.len() - 1);
         [
