@@ -6,8 +6,8 @@ use kerfline_model::linear::{
 use kerfline_model::plan::PlanKind;
 
 use super::common::{
-    USUAL_AIM, available, continues, copies, kerf, name_unit_and_shop, quote_group, search_seconds,
-    stock_group, strict,
+    USUAL_AIM, available, clamp, continues, copies, kerf, name_unit_and_shop, own_minimum_drop,
+    quote_group, search_seconds, stock_group, strict,
 };
 use super::{Form, Step};
 use crate::forms::field::{Group, field_name, fields, group, inside};
@@ -44,7 +44,7 @@ pub(super) fn form() -> Form {
                 target: choice("Aim", USUAL_AIM, &aims),
             }),
             more_settings: fields!(LinearRequest {
-                clamp: length("Held in the clamp").placeholder("0"),
+                clamp: clamp(),
                 minimum_drop: length("Keep offcuts from").placeholder("300 mm or 12 in"),
                 shop.continues: continues(),
                 common.copies: copies(),
@@ -125,7 +125,7 @@ fn stock() -> Table {
             stock.quantity: available(),
             stock.material: words("Material"),
             stock.cost: money("Cost"),
-            minimum_drop: length("Keep drops from").placeholder("as the job"),
+            minimum_drop: own_minimum_drop(),
             stock.use_first: usually_no("Use first"),
         }),
         more,

@@ -15,6 +15,11 @@ use crate::forms::input::{
 pub(super) const USUAL_KERF: &str = "3.2 mm or 1/8 in";
 /// What a request with no target aims for.
 pub(super) const USUAL_AIM: &str = "Cheapest, or fewest";
+const GRAINS: [(Grain, &str); 3] = [
+    (Grain::Width, "Length"),
+    (Grain::Height, "Width"),
+    (Grain::None, "No grain"),
+];
 
 pub(super) fn name_and_unit() -> Vec<Field> {
     fields!(CommonFields {
@@ -66,12 +71,12 @@ pub(crate) fn part_turning(unset: &'static str) -> Input<NamedTurning> {
 
 /// A blank is a part's length, and a sheet's longer side, once either has a grain.
 pub(crate) fn grain() -> Input<Grain> {
-    let sides = [
-        (Grain::Width, "Length"),
-        (Grain::Height, "Width"),
-        (Grain::None, "No grain"),
-    ];
-    choice("Grain along", "Auto", &sides)
+    choice("Grain along", "Auto", &GRAINS)
+}
+
+/// The same without the blank.
+pub(super) fn required_grain() -> Input<Grain> {
+    required_choice("Grain along", &GRAINS)
 }
 
 pub(super) fn available() -> Input<CountText> {
@@ -80,6 +85,23 @@ pub(super) fn available() -> Input<CountText> {
 
 pub(super) fn kerf() -> Input<LengthText> {
     length("Kerf (width of a cut)").placeholder(USUAL_KERF)
+}
+
+pub(super) fn edge_trim() -> Input<LengthText> {
+    length("Trim at each edge").placeholder("0")
+}
+
+pub(super) fn clamp() -> Input<LengthText> {
+    length("Held in the clamp").placeholder("0")
+}
+
+pub(super) fn widest_rip() -> Input<LengthText> {
+    length("Widest rip").placeholder("any")
+}
+
+/// For one row of bars, in place of the job's.
+pub(super) fn own_minimum_drop() -> Input<LengthText> {
+    length("Keep drops from").placeholder("as the job")
 }
 
 pub(super) fn minimum_leftover() -> Input<LengthText> {

@@ -6,7 +6,7 @@ use kerfline_model::{Length, Unit};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::common::{kerf, minimum_leftover, unit};
+use super::common::{clamp, edge_trim, kerf, minimum_leftover, unit, widest_rip};
 use super::rates::{Work, rate_fields};
 use super::sheets::{first_cut, stages};
 use crate::forms::editor::{Card, Editor};
@@ -69,11 +69,11 @@ fn planning(machine_type: MachineType) -> Card {
         name: words("Name"),
         unit: unit(),
         kerf: kerf,
-        planning.trim: length("Trim at each edge").placeholder("0"),
+        planning.trim: edge_trim(),
     });
 
     let bars = fields!(PlanningFields {
-        clamp: length("Held in the clamp").placeholder("0"),
+        clamp: clamp(),
         minimum_drop: length("Keep bar offcuts from").placeholder("300 mm or 12 in"),
     });
     let hint = "A plan for this machine takes these wherever its own form is left blank.";
@@ -82,7 +82,7 @@ fn planning(machine_type: MachineType) -> Card {
         shown.extend(fields!(PlanningFields {
             stages: stages(),
             first_cut: first_cut(),
-            widest_rip: length("Widest rip").placeholder("any"),
+            widest_rip: widest_rip(),
             minimum_leftover: minimum_leftover(),
         }));
         shown.extend(bars);

@@ -8,8 +8,8 @@ use kerfline_model::sheet::{
 };
 
 use super::common::{
-    USUAL_AIM, available, continues, copies, grain, kerf, minimum_leftover, name_unit_and_shop,
-    quote_group, search_seconds, stock_group, strict,
+    USUAL_AIM, available, continues, copies, edge_trim, grain, kerf, minimum_leftover,
+    name_unit_and_shop, quote_group, search_seconds, stock_group, strict, widest_rip,
 };
 use super::{Form, Step};
 use crate::forms::field::{Field, Group, field_name, fields, group, inside};
@@ -43,14 +43,14 @@ pub(super) fn form() -> Form {
             tables: vec![parts(), stock()],
             settings: fields!(SheetRequest {
                 kerf: kerf(),
-                trim: length("Trim at each edge").placeholder("0"),
+                trim: edge_trim(),
                 mode: choice("Cut on a", "Saw (edge to edge)", &[(Mode::Free, "Router")]),
                 target: choice("Aim", USUAL_AIM, &aims),
             }),
             more_settings: fields!(SheetRequest {
                 stages: stages(),
                 first_cut: first_cut(),
-                widest_rip: length("Widest rip").placeholder("any"),
+                widest_rip: widest_rip(),
                 minimum_leftover: minimum_leftover(),
                 shop.continues: continues(),
                 common.copies: copies(),

@@ -10,13 +10,11 @@ use kerfline_model::{linear, nest, sheet};
 use kerfline_service::operations::NewStock;
 use kerfline_stock::{Correction, ListedRow};
 
-use super::common::{grain, unit};
+use super::common::{grain, own_minimum_drop, required_grain, unit};
 use super::{Form, Step, bars, sheets};
 use crate::forms::editor::{Card, Editor};
 use crate::forms::field::{field_name, fields, group};
-use crate::forms::input::{
-    Input, code, corners, length, limit, money, required_choice, usually_no, words,
-};
+use crate::forms::input::{Input, code, corners, length, limit, money, usually_no, words};
 use crate::forms::rows::RowKind;
 use crate::forms::table::{Holds, Table};
 use crate::forms::units;
@@ -78,7 +76,7 @@ fn on_hand() -> Input<CountText> {
 
 fn bar_table() -> Table {
     let offcuts = fields!(linear::StockRow {
-        minimum_drop: length("Keep drops from").placeholder("as the job"),
+        minimum_drop: own_minimum_drop(),
     });
     let mut more = bars::shape_groups();
     more.push(group("Its offcuts", offcuts));
@@ -173,13 +171,9 @@ pub(crate) fn row_editor(row: &ListedRow, unit: Unit) -> Editor {
 
 /// A grain that has been stated can be changed, but not unsaid.
 fn corrected_grain(row: &ListedRow) -> Input<Grain> {
-    if !row.details.contains_key(field_name!(Correction, grain)) {
-        return grain();
+    if row.details.contains_key(field_name!(Correction, grain)) {
+        required_grain()
+    } else {
+        grain()
     }
-    let sides = [
-        (Grain::Width, "Length"),
-        (Grain::Height, "Width"),
-        (Grain::None, "No grain"),
-    ];
-    required_choice("Grain along", &sides)
 }
