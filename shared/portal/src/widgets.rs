@@ -2,29 +2,17 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use kerfline_model::Problem;
 use kerfline_service::Failure;
 use kerfline_service::links::MOST_BODY_BYTES;
 use maud::{Markup, Render, html};
 use serde::{Deserialize, Serialize};
 
 use crate::forms::json::{as_typed, to_json};
+use crate::messages::problem_message;
 use crate::posted::{NONCE_FIELD, TOKEN_FIELD};
-use crate::shop_words;
 use crate::visitor::Visitor;
 
 const MOST_PROBLEMS: usize = 50;
-const API_PHRASES: [(&str, &str); 9] = [
-    ("with DELETE /v1/files/{path}", "by deleting files or parts"),
-    ("End it with POST /v1/jobs/{id}/stop", "Stop it"),
-    ("(In the request: ", "(In the form: "),
-    ("but the request is in", "but the form is in"),
-    ("from list_spaces", "from the Spaces page"),
-    ("gives the same ids", "gives the same parts"),
-    (", as [[x, y], …]", ""),
-    (", such as [\"oil\", \"food\"]", ", such as oil, food"),
-    ("text or a number", "a number"),
-];
 
 /// The query of a page that shows one page of a list.
 #[derive(Deserialize)]
@@ -104,35 +92,6 @@ pub(crate) fn failure_notice(failure: &Failure) -> Markup {
             @for problem in problems.iter().take(MOST_PROBLEMS) { p { (problem_message(problem)) } }
         }
     }
-}
-
-pub(crate) fn problem_message(problem: &Problem) -> String {
-    match problem.code.as_str() {
-        "internal" => "Something failed on our side. It is safe to try again.".to_owned(),
-        "idempotency_in_progress" => {
-            "This was sent twice, and the first is still being worked on. Look for it in a moment."
-                .to_owned()
-        }
-        "not_found"
-            if problem.message.ends_with(" with that id.") && problem.path.0 != "/continues" =>
-        {
-            problem.message.replace(
-                " with that id.",
-                " at this address. It may have been deleted.",
-            )
-        }
-        "invalid_link" => {
-            "This link has expired, or was cut short. Ask whoever sent it for a new one.".to_owned()
-        }
-        _ => shop_words::message(problem).unwrap_or_else(|| plain(&problem.message)),
-    }
-}
-
-/// The message, with the portal's words where it has advice for a caller of the API.
-pub(crate) fn plain(message: &str) -> String {
-    let reword = |message: String, (api, portal): &(&str, &str)| message.replace(api, portal);
-    let phrases = API_PHRASES.iter().chain(shop_words::PHRASES);
-    phrases.fold(message.to_owned(), reword)
 }
 
 /// What was just done.

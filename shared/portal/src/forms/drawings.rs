@@ -20,9 +20,9 @@ use super::json::{as_typed, take, to_json};
 use super::problems::problems_of;
 use super::rows::RowKind;
 use super::table::Table;
+use crate::messages::plain;
 use crate::posted::{FormData, Upload};
 use crate::visitor::Visitor;
-use crate::widgets::plain;
 
 const QUANTITY: &str = field_name!(LibraryEntry::Set, quantity);
 

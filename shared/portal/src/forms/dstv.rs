@@ -8,9 +8,9 @@ use kerfline_service::{Call, Failure, Result};
 
 use super::draft::Draft;
 use super::json::to_json;
+use crate::messages::plain;
 use crate::posted::Upload;
 use crate::visitor::Visitor;
-use crate::widgets::plain;
 
 impl Draft {
     /// A nest reads DSTV files as it does drawings. Any other form refuses them here, with the reason.

@@ -7,7 +7,7 @@ use super::entries::UNREAD_RULES;
 use super::field::Field;
 use super::pins::with_part_numbers;
 use super::table::Table;
-use crate::widgets::{plain, problem_message};
+use crate::messages::{plain, problem_message};
 
 /// After one of these, a word in quotes is a person's own name for something.
 const NAMED_THINGS: [&str; 7] = ["part", "cargo", "stock", "unit", "material", "order", "id"];

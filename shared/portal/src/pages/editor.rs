@@ -18,10 +18,11 @@ use crate::forms::json::to_json;
 use crate::forms::problems::problems_of;
 use crate::forms::wording::Wording;
 use crate::layout::{PageResult, Section};
+use crate::messages::problem_message;
 use crate::operations::Started;
 use crate::posted::{FormData, Posted};
 use crate::visitor::Visitor;
-use crate::widgets::{heading, problem_message, warnings};
+use crate::widgets::{heading, warnings};
 
 /// The name of the input that holds, as JSON, the sheets which have a pin.
 const SHEETS: &str = "sheets";

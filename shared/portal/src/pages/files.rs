@@ -12,11 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::forms::problems::problems_of;
 use crate::layout::{PageResult, Section};
+use crate::messages::problem_message;
 use crate::posted::{Posted, Upload};
 use crate::visitor::Visitor;
-use crate::widgets::{
-    FileDrop, Paging, heading, notes, problem_message, table, time, warnings, with_query,
-};
+use crate::widgets::{FileDrop, Paging, heading, notes, table, time, warnings, with_query};
 
 pub(crate) const PATH: &str = "/portal/files";
 pub(crate) const DOWNLOAD_PATH: &str = "/portal/files/download";

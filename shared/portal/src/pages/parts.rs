@@ -23,10 +23,11 @@ use crate::forms::json::to_json;
 use crate::forms::problems::{FormProblems, problems_of};
 use crate::forms::wording::Wording;
 use crate::layout::{PageResult, Section};
+use crate::messages::plain;
 use crate::operations::Thumbnails;
 use crate::posted::Posted;
 use crate::visitor::Visitor;
-use crate::widgets::{Paging, capitalised, failure_notice, heading, picture, plain, with_query};
+use crate::widgets::{Paging, capitalised, failure_notice, heading, picture, with_query};
 
 pub(crate) const PATH: &str = "/portal/parts";
 

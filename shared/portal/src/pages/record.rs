@@ -21,9 +21,10 @@ use super::{stock, stock_row};
 use crate::forms::catalogue::Form;
 use crate::forms::problems::problems_of;
 use crate::layout::PageResult;
+use crate::messages::problem_message;
 use crate::posted::Posted;
 use crate::visitor::Visitor;
-use crate::widgets::{api_name, problem_message, warnings, with_query};
+use crate::widgets::{api_name, warnings, with_query};
 
 const ACTION: &str = "action";
 const LAYOUT: &str = "layout";

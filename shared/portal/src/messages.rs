@@ -1,9 +1,18 @@
-//! The portal's words for what the service says of stock, machines, quotes and DSTV files.
+//! Puts the service's messages, which are written for callers of the API, into words for a person in the portal.
 
 use kerfline_model::Problem;
 
 /// Advice for a caller of the API, and the same for a person. A name in quotes is then put in a form's own words.
-pub(crate) const PHRASES: &[(&str, &str)] = &[
+const PHRASES: &[(&str, &str)] = &[
+    ("with DELETE /v1/files/{path}", "by deleting files or parts"),
+    ("End it with POST /v1/jobs/{id}/stop", "Stop it"),
+    ("(In the request: ", "(In the form: "),
+    ("but the request is in", "but the form is in"),
+    ("from list_spaces", "from the Spaces page"),
+    ("gives the same ids", "gives the same parts"),
+    (", as [[x, y], …]", ""),
+    (", such as [\"oil\", \"food\"]", ", such as oil, food"),
+    ("text or a number", "a number"),
     ("with add_stock, or give", "on the Stock page, or fill in"),
     (
         "give it to read_cut_list or kerfline cut",
@@ -49,8 +58,36 @@ pub(crate) const PHRASES: &[(&str, &str)] = &[
     ),
 ];
 
-/// For a problem whose own message is all about the API.
-pub(crate) fn message(problem: &Problem) -> Option<String> {
+pub(crate) fn problem_message(problem: &Problem) -> String {
+    match problem.code.as_str() {
+        "internal" => "Something failed on our side. It is safe to try again.".to_owned(),
+        "idempotency_in_progress" => {
+            "This was sent twice, and the first is still being worked on. Look for it in a moment."
+                .to_owned()
+        }
+        "not_found"
+            if problem.message.ends_with(" with that id.") && problem.path.0 != "/continues" =>
+        {
+            problem.message.replace(
+                " with that id.",
+                " at this address. It may have been deleted.",
+            )
+        }
+        "invalid_link" => {
+            "This link has expired, or was cut short. Ask whoever sent it for a new one.".to_owned()
+        }
+        _ => shop_message(problem).unwrap_or_else(|| plain(&problem.message)),
+    }
+}
+
+/// The message, with the portal's words where it has advice for a caller of the API.
+pub(crate) fn plain(message: &str) -> String {
+    let reword = |message: String, (api, portal): &(&str, &str)| message.replace(api, portal);
+    PHRASES.iter().fold(message.to_owned(), reword)
+}
+
+/// For a problem with stock, a machine or a quote whose own message is all about the API.
+fn shop_message(problem: &Problem) -> Option<String> {
     Some(match problem.code.as_str() {
         "unknown_machine" => "That machine has been deleted. Choose another: on a plan's page, press “Change and plan again”.".to_owned(),
         "not_found" if problem.path.0 == "/continues" => {
