@@ -58,7 +58,9 @@ fn row_prefix(row: usize) -> String {
 impl Cells {
     /// `None` if no problem names a cell, or if the list is too large to show.
     pub fn to_mend(cells: kerfline_lists::Cells, problems: &[Problem]) -> Option<Cells> {
-        let has_cell = (problems.iter()).any(|problem| Position::of(problem).is_some());
+        let has_cell = problems
+            .iter()
+            .any(|problem| Position::of(problem).is_some());
         let width = cells.rows.first()?.len();
         let fits = width <= MOST_COLUMNS && width * cells.rows.len() <= MOST_CELLS;
 

@@ -23,7 +23,7 @@ impl Draft {
     }
 
     /// Does an action that throws entries away, and keeps them where they can be brought back from.
-    pub(super) async fn sweep(
+    pub(super) async fn discard_entries(
         &mut self,
         visitor: &Visitor,
         posted: &FormData,

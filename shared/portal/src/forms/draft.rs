@@ -68,7 +68,7 @@ pub(super) struct News {
     pub unread_text: String,
     /// The path of the table that it was pasted on.
     pub unread_table: String,
-    /// The id of the draft whose entries this one has swept away.
+    /// The id of the draft whose entries this one has discarded.
     pub replaced: Option<String>,
     /// The path of a table that shows all its inputs.
     pub unfolded: Option<String>,
@@ -192,7 +192,9 @@ impl Draft {
 
     pub fn require_row_limit(&self) -> Result<()> {
         let tables = self.form().tables();
-        let rows: usize = (tables.map(|table| table.row_count(&self.entries.values))).sum();
+        let rows: usize = tables
+            .map(|table| table.row_count(&self.entries.values))
+            .sum();
         if rows <= MOST_ROWS {
             return Ok(());
         }

@@ -151,7 +151,9 @@ impl Draft {
                 let problems = problems_of(&failure);
                 let explain = |problem| plain(&CONTROLS.explain(problem));
                 drawing.refusals = problems.iter().map(explain).collect();
-                (self.news.warnings).push(format!("{title} could not be read. See why below."));
+                self.news
+                    .warnings
+                    .push(format!("{title} could not be read. See why below."));
             }
         }
     }
@@ -164,8 +166,9 @@ impl Draft {
 
         // Where the drawing has the same parts in another shape, they keep the rows that the person has filled in.
         let old_parts = self.sources.drawings[index].parts.iter();
-        let is_alike =
-            (old_parts.map(|part| part.quantity)).eq(imported.parts.iter().map(quantity));
+        let is_alike = old_parts
+            .map(|part| part.quantity)
+            .eq(imported.parts.iter().map(quantity));
         let mut old_rows = self.take_out_parts(table, index).into_iter();
         for part in &imported.parts {
             let values = &mut self.entries.values;
@@ -193,7 +196,12 @@ impl Draft {
     fn take_out_parts(&mut self, table: &Table, index: usize) -> Vec<Option<Value>> {
         let parts = std::mem::take(&mut self.sources.drawings[index].parts);
         let values = &mut self.entries.values;
-        let others = || (self.sources.drawings.iter()).flat_map(|drawing| &drawing.parts);
+        let others = || {
+            self.sources
+                .drawings
+                .iter()
+                .flat_map(|drawing| &drawing.parts)
+        };
 
         let take_out = |part: &DrawnPart| {
             if values[&table.path][&part.id].is_null() {
@@ -221,7 +229,9 @@ impl Draft {
         if is_new {
             *row = to_json(stated(part.settings.clone()));
         }
-        row[QUANTITY] = (pieces(row).saturating_add(part.quantity.unwrap_or(1))).into();
+        row[QUANTITY] = pieces(row)
+            .saturating_add(part.quantity.unwrap_or(1))
+            .into();
 
         if is_new {
             self.entries.convert_from(unit, &table.places(&part.id));

@@ -57,8 +57,12 @@ impl Draft {
         }
 
         let count = counted(parts.len(), "profile");
-        (self.news.notes).push(format!("Added {count} to “{}”.", table.title));
-        (self.news.warnings).extend(list.warnings.iter().map(|warning| plain(warning)));
+        self.news
+            .notes
+            .push(format!("Added {count} to “{}”.", table.title));
+        self.news
+            .warnings
+            .extend(list.warnings.iter().map(|warning| plain(warning)));
         Ok(())
     }
 }

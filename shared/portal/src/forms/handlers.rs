@@ -70,7 +70,10 @@ pub(crate) async fn open(
             match kept_draft(form, &visitor, &id).await? {
                 Some(kept) => draft = kept,
                 None if id == BLANK || query.draft.is_none() => {}
-                None => (draft.news.warnings).push("That draft is no longer kept.".to_owned()),
+                None => draft
+                    .news
+                    .warnings
+                    .push("That draft is no longer kept.".to_owned()),
             }
             (id, draft, query.latest.is_some())
         }
@@ -129,7 +132,7 @@ pub(crate) async fn submit(
         action,
         Action::ShowExample | Action::StartEmpty | Action::Clear(_)
     ) {
-        draft.sweep(&visitor, &posted, &action).await?;
+        draft.discard_entries(&visitor, &posted, &action).await?;
     } else {
         anchor = draft.update(&visitor, &posted, &action).await;
     }
@@ -193,7 +196,10 @@ async fn read_draft(
 }
 
 fn form_named(slug: &str) -> Result<&'static Form> {
-    let form = (FORMS.iter().chain(STORE_FORMS.iter())).find(|form| form.slug == slug);
+    let form = FORMS
+        .iter()
+        .chain(STORE_FORMS.iter())
+        .find(|form| form.slug == slug);
     form.ok_or_else(|| {
         Failure::refused(404, "no_such_path", Pointer::ROOT, "There is no such form.")
     })

@@ -26,8 +26,10 @@ impl Draft {
 
         let is_dstv = |upload: &&Upload| kerfline_lists::is_dstv(&upload.name, &upload.content);
         let takes_profiles = self.takes_profiles();
-        let (profiles, others): (Vec<&Upload>, Vec<&Upload>) =
-            (posted.files.iter()).partition(|upload| takes_profiles && is_dstv(upload));
+        let (profiles, others): (Vec<&Upload>, Vec<&Upload>) = posted
+            .files
+            .iter()
+            .partition(|upload| takes_profiles && is_dstv(upload));
         self.take_profiles(visitor, &profiles).await;
 
         for (index, upload) in pasted.into_iter().chain(others).enumerate() {

@@ -145,7 +145,11 @@ impl Draft {
         self.remove_rows(table, std::mem::take(&mut list.rows));
 
         // Only one list can be shown, and one that waits to be mended comes first.
-        let is_place_taken = (self.sources.list.as_ref()).is_some_and(|list| list.cells.is_some());
+        let is_place_taken = self
+            .sources
+            .list
+            .as_ref()
+            .is_some_and(|list| list.cells.is_some());
         match outcome {
             Ok((reading, other_rows)) => {
                 list.has_mitres |= reading.rows.iter().any(list_mitres::has_angles);

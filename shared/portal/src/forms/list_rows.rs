@@ -26,7 +26,8 @@ impl Draft {
 
             if index >= removed.end && !removed.is_empty() {
                 let new_key = (index - removed.len()).to_string();
-                (self.entries).move_origins(&table.places(&row.key), &table.places(&new_key));
+                self.entries
+                    .move_origins(&table.places(&row.key), &table.places(&new_key));
             }
             table.insert(&mut self.entries.values, row);
         }
@@ -47,13 +48,17 @@ impl Draft {
         list.rows = first..first + reading.rows.len();
         list.cells = None;
         list.columns = reading.columns;
-        list.warnings = (reading.warnings.iter())
+        list.warnings = reading
+            .warnings
+            .iter()
             .filter(|warning| !list.file_warnings.contains(warning))
             .map(|warning| without_arguments(warning).unwrap_or(warning).to_owned())
             .collect();
 
         let count = counted(reading.rows.len(), "row");
-        (self.news.notes).push(format!("Added {count} to “{}”.", table.title));
+        self.news
+            .notes
+            .push(format!("Added {count} to “{}”.", table.title));
         for mut row in reading.rows {
             if has_fractions && self.entries.unit() == Unit::In {
                 write_as_fractions(table, &mut row);

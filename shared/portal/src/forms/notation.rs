@@ -74,7 +74,9 @@ impl Notation {
                 pieces.iter().map(|piece| entry.read(piece)).collect()
             }),
             Notation::Record(fields) => match self.pieces(typed) {
-                pieces if pieces.len() == fields.len() => (fields.iter().zip(pieces))
+                pieces if pieces.len() == fields.len() => fields
+                    .iter()
+                    .zip(pieces)
                     .map(|((name, notation), piece)| (name, notation.read(piece)))
                     .collect(),
                 _ => typed.into(),

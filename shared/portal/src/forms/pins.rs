@@ -57,7 +57,9 @@ impl Draft {
         if let Some((pins, layout)) = self.sources.pins.as_mut().zip(layout) {
             pins.remove(layout, item);
         }
-        (self.sources.pins).take_if(|pins| layout.is_none() || pins.is_empty());
+        self.sources
+            .pins
+            .take_if(|pins| layout.is_none() || pins.is_empty());
     }
 
     /// A page may be older than the drafts that are kept.

@@ -158,7 +158,8 @@ impl Table {
         let keys = self.keys(values);
         let mut rows = take(values, &self.path);
         let row = |key: String| Row {
-            value: (rows.pointer_mut(&format!("/{key}")))
+            value: rows
+                .pointer_mut(&format!("/{key}"))
                 .map(Value::take)
                 .unwrap_or_default(),
             key,

@@ -139,7 +139,8 @@ impl<'a> Wording<'a> {
         let json = format!("\"{name}\"");
         let mut choices = self.fields_near("").flat_map(Field::choices);
 
-        (table.map(|table| table.title))
+        table
+            .map(|table| table.title)
             .or(other.map(|(_, label)| *label))
             .or_else(|| Some(choices.find(|choice| choice.json == json)?.label.as_str()))
     }

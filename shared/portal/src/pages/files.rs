@@ -109,7 +109,8 @@ pub(crate) async fn upload(Posted(visitor, posted): Posted) -> PageResult<Redire
                 outcome.warnings.push(warning);
             }
             Err(failure) => outcome.warnings.extend(
-                (problems_of(&failure).iter())
+                problems_of(&failure)
+                    .iter()
                     .map(|problem| format!("{name} was not stored. {}", problem_message(problem))),
             ),
         }

@@ -78,7 +78,10 @@ fn group(group: &GroupShare) -> [String; 5] {
 }
 
 fn part(part: &PartShare) -> [String; 8] {
-    let mut name = (part.label.clone()).unwrap_or_else(|| format!("Row {}", part.item + 1));
+    let mut name = part
+        .label
+        .clone()
+        .unwrap_or_else(|| format!("Row {}", part.item + 1));
     if let Some(group) = &part.group {
         name += &format!(" ({group})");
     }

@@ -58,7 +58,10 @@ fn input_paths(object: &str, field: &Field) -> Vec<String> {
     if let Control::Typed(Notation::List(entry)) = &field.control
         && let Notation::Record(fields) = &**entry
     {
-        return (fields.iter().map(|(name, _)| format!("{path}/{name}"))).collect();
+        return fields
+            .iter()
+            .map(|(name, _)| format!("{path}/{name}"))
+            .collect();
     }
     vec![path]
 }
