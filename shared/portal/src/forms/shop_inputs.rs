@@ -16,6 +16,7 @@ use super::draft::Draft;
 use super::field::{Field, field_name};
 use super::json::to_json;
 use super::machine_menu::add_machines;
+use super::units::size_with_unit;
 use crate::pages::history::display_name;
 use crate::shop_operations::OwnMachine;
 use crate::visitor::Visitor;
@@ -208,15 +209,7 @@ impl ShopInputs {
         };
 
         let meaning = match &found.value {
-            AssumedValue::Length(length) => {
-                let text = length.thickness_text(self.unit);
-                let names_unit = text.ends_with(" mm");
-                Some(if names_unit {
-                    text
-                } else {
-                    format!("{text} {}", self.unit)
-                })
-            }
+            AssumedValue::Length(length) => Some(size_with_unit(*length, self.unit)),
             AssumedValue::Text(text) => {
                 let value = match text.as_str() {
                     "any" => Some("".into()),

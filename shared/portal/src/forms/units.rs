@@ -1,6 +1,6 @@
 //! Changing a form's unit. What came with a unit is converted, and the person is asked about what they typed.
 
-use kerfline_model::Unit;
+use kerfline_model::{Length, Unit};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -73,6 +73,16 @@ pub(super) fn name(unit: Unit) -> &'static str {
         Unit::M => "metres",
         Unit::In => "inches",
         Unit::Ft => "feet",
+    }
+}
+
+/// A kerf or another small size with its unit, such as "1/8 in". One that has a unit of its own gets no second.
+pub(crate) fn size_with_unit(size: Length, unit: Unit) -> String {
+    let text = size.thickness_text(unit);
+    if text.ends_with(" mm") || text.ends_with('"') {
+        text
+    } else {
+        format!("{text} {unit}")
     }
 }
 
@@ -218,5 +228,21 @@ impl Entries {
         self.values
             .pointer(pointer)
             .filter(|value| !value.is_null())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kerfline_model::{Length, Unit};
+
+    use super::size_with_unit;
+
+    #[test]
+    fn a_size_has_one_unit() {
+        let eighth = Length::of(1, Unit::In) / 8;
+        assert_eq!(size_with_unit(Length::mm(3), Unit::Mm), "3 mm");
+        assert_eq!(size_with_unit(Length::mm(3), Unit::In), "3 mm");
+        assert_eq!(size_with_unit(eighth, Unit::In), "1/8 in");
+        assert_eq!(size_with_unit(eighth, Unit::Ft), "1/8\"");
     }
 }

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::machine::{self, type_name};
 use crate::forms::catalogue::Form;
 use crate::forms::catalogue::machine::TYPES;
+use crate::forms::units::size_with_unit;
 use crate::layout::{PageResult, Section};
 use crate::posted::Posted;
 use crate::shop_operations::OwnMachine;
@@ -126,7 +127,7 @@ fn cells(visitor: &Visitor, own: &OwnMachine) -> [Markup; 5] {
             @if !defaults.is_empty() { " " span.badge.done { "default for " (defaults.join(" and ")) } }
         },
         html! { (type_name(own.machine_type())) },
-        html! { @if let Some(kerf) = own.machine.kerf { (kerf.thickness_text(unit)) " " (unit.symbol()) } },
+        html! { @if let Some(kerf) = own.machine.kerf { (size_with_unit(kerf, unit)) } },
         html! { (controller.unwrap_or_default()) },
         html! { .actions {
             a.button.small href=(machine::address(own.machine_type(), own.id())) { "Edit" }
