@@ -43,11 +43,12 @@ impl Machined for Sheets {
         Path::rectangle(area([Length::ZERO; 2], job.stock[layout.stock].shape.size))
     }
 
-    fn keep_clear(_: &Job<Sheets>, layout: &Layout<SheetLayout>) -> Vec<Path> {
+    fn keep_clear(job: &Job<Sheets>, layout: &Layout<SheetLayout>) -> Vec<Path> {
+        let defects = job.stock[layout.stock].shape.defects.iter();
+        let defects = defects.map(|it| area(it.corner(), it.size()));
         let offcuts = layout.detail.offcuts.iter();
-        offcuts
-            .map(|it| Path::rectangle(area([it.x, it.y], [it.width, it.height])))
-            .collect()
+        let offcuts = offcuts.map(|it| area([it.x, it.y], [it.width, it.height]));
+        defects.chain(offcuts).map(Path::rectangle).collect()
     }
 
     fn least_gap(job: &Job<Sheets>) -> f64 {
@@ -56,5 +57,28 @@ impl Machined for Sheets {
 
     fn shared_cut_width(job: &Job<Sheets>) -> Option<f64> {
         (job.rules.kerf == Length::ZERO).then_some(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_pierce_keeps_clear_of_a_sheets_defects() {
+        let defect = json!({"x": 100, "y": 200, "width": 30, "height": 40});
+        let request = json!({
+            "unit": "mm",
+            "sheets": [{"width": 1000, "height": 800, "defects": [defect]}],
+            "parts": [{"width": 300, "height": 200, "quantity": 1}],
+        });
+        let job = Job::<Sheets>::parse(request).unwrap();
+        let layout: Layout<SheetLayout> = Layout::new(&job, 0, 1, SheetLayout::default());
+
+        let kept_clear = Sheets::keep_clear(&job, &layout);
+        let bounds: Vec<Rect> = kept_clear.iter().map(|path| path.bounds()).collect();
+        assert_eq!(bounds, [Rect::new(100.0, 200.0, 130.0, 240.0)]);
     }
 }
