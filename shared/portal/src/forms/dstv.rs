@@ -8,9 +8,9 @@ use kerfline_service::{Call, Failure, Result};
 
 use super::draft::Draft;
 use super::json::to_json;
+use crate::messages::plain;
 use crate::posted::Upload;
 use crate::visitor::Visitor;
-use crate::widgets::plain;
 
 impl Draft {
     /// A nest reads DSTV files as it does drawings. Any other form refuses them here, with the reason.
@@ -57,8 +57,12 @@ impl Draft {
         }
 
         let count = counted(parts.len(), "profile");
-        (self.news.notes).push(format!("Added {count} to “{}”.", table.title));
-        (self.news.warnings).extend(list.warnings.iter().map(|warning| plain(warning)));
+        self.news
+            .notes
+            .push(format!("Added {count} to “{}”.", table.title));
+        self.news
+            .warnings
+            .extend(list.warnings.iter().map(|warning| plain(warning)));
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::entries::UNREAD_RULES;
 use super::field::Field;
 use super::pins::with_part_numbers;
 use super::table::Table;
-use crate::widgets::{plain, problem_message};
+use crate::messages::{plain, problem_message};
 
 /// After one of these, a word in quotes is a person's own name for something.
 const NAMED_THINGS: [&str; 7] = ["part", "cargo", "stock", "unit", "material", "order", "id"];
@@ -139,7 +139,8 @@ impl<'a> Wording<'a> {
         let json = format!("\"{name}\"");
         let mut choices = self.fields_near("").flat_map(Field::choices);
 
-        (table.map(|table| table.title))
+        table
+            .map(|table| table.title)
             .or(other.map(|(_, label)| *label))
             .or_else(|| Some(choices.find(|choice| choice.json == json)?.label.as_str()))
     }

@@ -12,11 +12,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::forms::problems::problems_of;
 use crate::layout::{PageResult, Section};
+use crate::messages::problem_message;
 use crate::posted::{Posted, Upload};
 use crate::visitor::Visitor;
-use crate::widgets::{
-    FileDrop, Paging, heading, notes, problem_message, table, time, warnings, with_query,
-};
+use crate::widgets::{FileDrop, Paging, heading, notes, table, time, warnings, with_query};
 
 pub(crate) const PATH: &str = "/portal/files";
 pub(crate) const DOWNLOAD_PATH: &str = "/portal/files/download";
@@ -110,7 +109,8 @@ pub(crate) async fn upload(Posted(visitor, posted): Posted) -> PageResult<Redire
                 outcome.warnings.push(warning);
             }
             Err(failure) => outcome.warnings.extend(
-                (problems_of(&failure).iter())
+                problems_of(&failure)
+                    .iter()
                     .map(|problem| format!("{name} was not stored. {}", problem_message(problem))),
             ),
         }
