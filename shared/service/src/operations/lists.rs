@@ -1,11 +1,10 @@
 //! `read_cut_list`.
 
 use kerfline_lists::{List, Options};
-use kerfline_model::Errors;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::files::GivenFile;
+use super::given_file::GivenFile;
 use super::row::{Plain, Reply};
 use crate::{Call, Result};
 
@@ -27,17 +26,8 @@ pub(super) async fn read_cut_list(
     call: Call,
     Plain(ListToRead { file, options }): Plain<ListToRead>,
 ) -> Result<List> {
-    call.require_search_time().await?;
-    let at = file.pointer();
-    let file = file.read(&call).await?;
-    let point_at_file = move |mut refusal: Errors| {
-        for problem in &mut refusal.errors {
-            problem.path = at.clone();
-        }
-        refusal.into()
-    };
-    call.metered(move |_| {
-        kerfline_lists::read(&file.path, &file.content, &options).map_err(point_at_file)
+    file.parse_list(&call, move |file| {
+        kerfline_lists::read(&file.path, &file.content, &options)
     })
     .await
 }

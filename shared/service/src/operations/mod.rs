@@ -5,6 +5,7 @@ mod checks;
 mod deletion;
 mod files;
 mod formats;
+mod given_file;
 mod history;
 mod jobs;
 mod ledger;
@@ -24,8 +25,9 @@ use std::sync::LazyLock;
 
 pub use checks::PlanToCheck;
 pub use deletion::{Deleted, Target};
-pub use files::{Encoding, FileList, GivenFile, NewFile, Uploaded};
+pub use files::{FileList, NewFile, Uploaded};
 pub use formats::Formats;
+pub use given_file::{Encoding, GivenFile};
 pub use history::{ListedPlan, PlanList, PlansQuery};
 pub use jobs::{JobId, JobList, JobsQuery, StatusQuery};
 pub use kerfline_accounts::Class;

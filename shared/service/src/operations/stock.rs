@@ -2,7 +2,7 @@
 
 use kerfline_lists::Options;
 use kerfline_model::words::counted;
-use kerfline_model::{Errors, Pointer, Problem, Unit};
+use kerfline_model::{Pointer, Problem, Unit};
 use kerfline_stock::{
     Added, Correction, Fields, FileFormat, Filter, Imported, ListedRow, MOST_ROWS, Row, Stockroom,
     read_file, read_rows,
@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::deletion::{Deleted, Target};
-use super::files::GivenFile;
+use super::given_file::GivenFile;
 use super::row::{Plain, Reply};
 use crate::files::Written;
 use crate::stock::Cause;
@@ -120,18 +120,9 @@ async fn read_new_stock(call: &Call, new: NewStock, unit: Unit) -> Result<Import
         return Ok(Imported { rows, warnings });
     }
 
-    call.require_search_time().await?;
-    let at = new.file.pointer();
-    let file = new.file.read(call).await?;
-    let point_at_file = move |mut refusal: Errors| {
-        for problem in &mut refusal.errors {
-            problem.path = at.clone();
-        }
-        refusal.into()
-    };
-    let options = new.options;
-    call.metered(move |_| {
-        read_file(&file.path, &file.content, unit, &options).map_err(point_at_file)
+    let NewStock { file, options, .. } = new;
+    file.parse_list(call, move |file| {
+        read_file(&file.path, &file.content, unit, &options)
     })
     .await
 }
