@@ -7,13 +7,14 @@ use kerfline_model::machine::{LISTING_FIELDS, Machine, MachineFields, MachineTyp
 use kerfline_model::plan::PlanKind;
 use kerfline_model::words::counted;
 use kerfline_model::{Pointer, Problem};
-use kerfline_store::{CollectionFull, Condition, PageNumber, Resource, delete};
+use kerfline_store::{Condition, PageNumber, Resource, delete};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::deletion::{Deleted, Target};
 use super::row::{Arguments, Plain, Reply};
+use super::saving::save;
 use crate::machines::{DefaultMachine, StoredMachine};
 use crate::{Call, Failure, Result};
 
@@ -132,22 +133,9 @@ pub(super) async fn save_machine(
     call: Call,
     MachineToSave { id, profile }: MachineToSave,
 ) -> Result<ListedMachine> {
-    let is_named_by_call = id.is_none();
-    let id = id.unwrap_or_else(|| format!("machine_{}", call.serial));
-    let listed = ListedMachine::new(id, profile.clone(), &defaults(&call).await?);
-
-    // A try that died may have saved it, and it may have been edited since.
-    let machines = call.collection::<StoredMachine>();
-    if call.is_retry && is_named_by_call && machines.get(&listed.id).await?.is_some() {
-        return Ok(listed);
-    }
-
-    let saved = machines.put(&listed.id, &StoredMachine(profile)).await?;
-    if let Err(CollectionFull { cap }) = saved {
-        let message = format!("A workspace keeps at most {cap} machines. Delete one first.");
-        return Err(Problem::invalid("over_limit", Pointer::ROOT, message).into());
-    }
-    Ok(listed)
+    let defaults = defaults(&call).await?;
+    let id = save(&call, "machine", id, StoredMachine(profile.clone())).await?;
+    Ok(ListedMachine::new(id, profile, &defaults))
 }
 
 pub(super) async fn delete_machine(

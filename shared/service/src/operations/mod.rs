@@ -17,6 +17,7 @@ mod planning;
 mod quotes;
 mod reports;
 mod row;
+mod saving;
 mod spaces;
 mod stock;
 mod usage;
