@@ -114,7 +114,7 @@ impl Accounts {
     /// Also gives the changes that make it the person's.
     async fn find_membership(&self, person: &Person) -> Result<(Membership, Vec<Change>)> {
         let known = self.store.get::<Membership>(&person_key(person)).await?;
-        let unchanged = known.as_ref().map_or(Condition::Absent, Found::unchanged);
+        let unchanged = Condition::as_read(known.as_ref());
         let join = |membership: &Membership| put(person_key(person), membership, None, unchanged);
 
         if let Some(email) = &person.email

@@ -84,10 +84,9 @@ impl Service {
     async fn list_draft(&self, workspace: &WorkspaceId, id: &str, bytes: usize) -> Result<bool> {
         let now = self.store.now();
         let indexes = self.store.collection::<Index>(workspace);
-        let (condition, mut index) = match indexes.get(INDEX_ID).await? {
-            Some(found) => (found.unchanged(), found.value),
-            None => (Condition::Absent, Index::default()),
-        };
+        let found = indexes.get(INDEX_ID).await?;
+        let condition = Condition::as_read(found.as_ref());
+        let mut index = found.map(|found| found.value).unwrap_or_default();
 
         index.0.push(Entry {
             id: id.to_owned(),

@@ -179,9 +179,7 @@ impl Editions<'_> {
         let lists = store.collection::<EditionList>(self.workspace);
         loop {
             let found = lists.get(self.plan).await?;
-            let condition = found
-                .as_ref()
-                .map_or(Condition::Absent, |it| it.unchanged());
+            let condition = Condition::as_read(found.as_ref());
             let before = found.map(|found| found.value).unwrap_or_default();
 
             let mut list = before.clone();

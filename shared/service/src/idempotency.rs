@@ -104,9 +104,7 @@ impl IdempotencyKey {
         let key = workspace.key("idempotency", digest(&self.0));
         let fingerprint = digest(format!("{tool} {}", canonical(arguments)));
         let found = store.get::<Entry>(&key).await?;
-        let condition = found
-            .as_ref()
-            .map_or(Condition::Absent, |found| found.unchanged());
+        let condition = Condition::as_read(found.as_ref());
 
         let mut serial = holder.to_owned();
         if let Some(Entry {

@@ -56,6 +56,13 @@ impl<T: Versioned> Found<T> {
     }
 }
 
+impl Condition {
+    /// Holds while a key is as a read found it: with that very document, or with none.
+    pub fn as_read<T: Versioned>(found: Option<&Found<T>>) -> Condition {
+        found.map_or(Condition::Absent, Found::unchanged)
+    }
+}
+
 /// The change that stores a document.
 pub fn put<T: Versioned>(
     key: Key,

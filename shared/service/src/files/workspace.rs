@@ -183,7 +183,7 @@ impl Files {
     pub(super) async fn write_over(&self, file: &FileRecord, old: &Occupant) -> Result<Change> {
         let records = self.records(&file.workspace);
         let path = file.path.to_string();
-        let condition = old.as_ref().map_or(Condition::Absent, Found::unchanged);
+        let condition = Condition::as_read(old.as_ref());
         Ok(records.put_change(&path, file, None, condition).await?)
     }
 

@@ -99,7 +99,7 @@ impl Stockrooms {
                 found,
                 mut taken,
             } = self.standing(workspace, &demand.plan).await?;
-            let condition = found.as_ref().map_or(Condition::Absent, Found::unchanged);
+            let condition = Condition::as_read(found.as_ref());
             let mut plan_use = found.map(|found| found.value).unwrap_or_default();
 
             let progress = plan_use.progress.after(action, layouts, demand)?;

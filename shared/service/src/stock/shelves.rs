@@ -140,10 +140,7 @@ impl Stockrooms {
         rows: &Stockroom,
         batch: &mut Batch,
     ) -> Result<()> {
-        let condition = opened
-            .head
-            .as_ref()
-            .map_or(Condition::Absent, Found::unchanged);
+        let condition = Condition::as_read(opened.head.as_ref());
         let entries = opened.next_entry();
         let mut head = opened.head.map(|head| head.value).unwrap_or_default();
         head.entries = entries;
