@@ -31,7 +31,7 @@ pub(super) async fn delete_plan(
 ) -> Result<Deleted> {
     let service = &call.service;
     loop {
-        let batch = service.stock.part_with(call.author(), &id).await?;
+        let batch = service.stock.prepare_deletion(call.author(), &id).await?;
         if service
             .jobs
             .delete_plan(call.workspace(), &id, batch)
@@ -48,7 +48,7 @@ pub(super) async fn delete_job(call: Call, Plain(Target { id }): Plain<Target>) 
     loop {
         let job = service.jobs.records.find(&ticket).await?;
         let batch = match job.and_then(|job| job.value.state.plan_id) {
-            Some(plan) => service.stock.part_with(call.author(), &plan).await?,
+            Some(plan) => service.stock.prepare_deletion(call.author(), &plan).await?,
             None => Batch::default(),
         };
         if service.jobs.delete(&ticket, batch).await? {

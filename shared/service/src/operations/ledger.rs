@@ -106,12 +106,7 @@ impl PlanStock {
 
 /// With the plan's unit.
 async fn demand_of(call: &Call, id: &str) -> Result<(Demand, Unit)> {
-    let record = call.service.jobs.plan_of(call.workspace(), id).await?;
-    let plan = call
-        .service
-        .plans
-        .document(call.workspace(), &record)
-        .await?;
+    let plan = call.service.plan(call.workspace(), id).await?;
     let unit = with_plan!(&plan, plan => plan.first_step().job.unit());
     as_side_work(move || Ok((Demand::of(&plan)?, unit))).await
 }

@@ -74,7 +74,7 @@ impl Stockrooms {
         }
     }
 
-    pub(super) async fn append(
+    pub(super) async fn entry_change(
         &self,
         workspace: &WorkspaceId,
         number: u64,

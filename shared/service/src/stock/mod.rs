@@ -5,7 +5,7 @@
 //! A material is always on the same shelf, so a plan reads only the shelves of its own materials.
 
 mod history;
-mod ledger;
+mod plan_use;
 mod shelves;
 mod shop;
 
@@ -17,7 +17,7 @@ use kerfline_model::Errors;
 use kerfline_stock::{Added, Stockroom};
 use kerfline_store::clock::DAY;
 use kerfline_store::{Blobs, Change, Condition, Resource, Seconds, Store, Versioned, WorkspaceId};
-pub(crate) use ledger::Recorded;
+pub(crate) use plan_use::Recorded;
 use serde::{Deserialize, Serialize};
 use shelves::Opened;
 
@@ -95,7 +95,8 @@ impl Stockrooms {
             }
 
             let mut batch = Batch::default();
-            batch.changes.push(self.give(author, &receipt).await?);
+            let receipt_change = self.receipt_change(author, &receipt).await?;
+            batch.changes.push(receipt_change);
             let entry = self.entry(author, cause, None, &opened.rows, &rows);
             if self.save(author, opened, &rows, entry, batch).await? {
                 return Ok((rows, receipt));
@@ -114,9 +115,8 @@ impl Stockrooms {
     ) -> Result<bool> {
         let workspace = author.workspace();
         let number = opened.next_entry();
-        batch
-            .changes
-            .push(self.append(workspace, number, &entry).await?);
+        let entry_change = self.entry_change(workspace, number, &entry).await?;
+        batch.changes.push(entry_change);
         self.reshelve(workspace, opened, rows, &mut batch).await?;
         self.cleanup
             .commit_and_delete(batch.changes, batch.orphans)
@@ -128,7 +128,7 @@ impl Stockrooms {
         Ok(receipts.get(author.serial).await?.map(|found| found.value))
     }
 
-    async fn give(&self, author: Author<'_>, receipt: &Receipt) -> Result<Change> {
+    async fn receipt_change(&self, author: Author<'_>, receipt: &Receipt) -> Result<Change> {
         let receipts = self.store.collection::<Receipt>(author.workspace());
         let expires = Some(self.store.now() + RECEIPT_LIFE);
         let change = receipts.put_change(author.serial, receipt, expires, Condition::Absent);

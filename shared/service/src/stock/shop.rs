@@ -37,7 +37,7 @@ impl Stockrooms {
                 if let Some(before) = plan_before(&plan) {
                     next = self.plans.find(workspace, &before).await?;
                 }
-                earlier.push(self.with_record(workspace, plan).await?);
+                earlier.push(self.earlier_plan(workspace, plan).await?);
             }
         }
 

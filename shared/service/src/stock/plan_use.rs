@@ -3,12 +3,14 @@
 use kerfline_accounts::quota::free_bytes;
 use kerfline_model::plan::AnyPlan;
 use kerfline_stock::{Action, Demand, EarlierPlan, LayoutCount, Progress, Row, Stockroom, Taken};
-use kerfline_store::{Change, Condition, Found, PendingCleanup, Resource, Versioned, WorkspaceId};
+use kerfline_store::{
+    Change, Collection, Condition, Found, PendingCleanup, Resource, Versioned, WorkspaceId,
+};
 use serde::{Deserialize, Serialize};
 
 use super::shelves::{MOST_READS, Opened, Shelf, unreadable};
 use super::{Author, Cause, Receipt, Stockrooms};
-use crate::plans::{Batch, PlanRecord, kept_folder};
+use crate::plans::{Batch, kept_folder};
 use crate::{Failure, Result};
 
 /// Named after its plan, from the first time that the plan is reserved or cut.
@@ -38,17 +40,20 @@ pub(crate) struct Recorded {
 }
 
 /// All that an action on a plan starts from.
-struct Standing {
+struct PlanAndStore {
     opened: Opened,
     found: Option<Found<PlanUse>>,
     taken: Taken,
 }
 
 impl Stockrooms {
+    fn uses<'a>(&'a self, workspace: &'a WorkspaceId) -> Collection<'a, PlanUse> {
+        self.store.collection(workspace)
+    }
+
     /// Empty for a plan that was never reserved or cut.
     async fn use_of(&self, workspace: &WorkspaceId, plan: &str) -> Result<PlanUse> {
-        let uses = self.store.collection::<PlanUse>(workspace);
-        let found = uses.get(plan).await?;
+        let found = self.uses(workspace).get(plan).await?;
         Ok(found.map(|found| found.value).unwrap_or_default())
     }
 
@@ -65,7 +70,7 @@ impl Stockrooms {
         Ok((progress.holds_stock() || !progress.cut.is_empty()).then_some(later))
     }
 
-    pub(super) async fn with_record(
+    pub(super) async fn earlier_plan(
         &self,
         workspace: &WorkspaceId,
         plan: AnyPlan,
@@ -94,11 +99,11 @@ impl Stockrooms {
         let workspace = author.workspace();
         loop {
             let is_done = self.receipt(author).await?.is_some();
-            let Standing {
+            let PlanAndStore {
                 opened,
                 found,
                 mut taken,
-            } = self.standing(workspace, &demand.plan).await?;
+            } = self.read_plan_and_store(workspace, &demand.plan).await?;
             let condition = Condition::as_read(found.as_ref());
             let mut plan_use = found.map(|found| found.value).unwrap_or_default();
 
@@ -122,6 +127,7 @@ impl Stockrooms {
 
             let steps = [&plan_use.progress, &progress];
             let settled = rows.settle(demand, steps, &mut taken, author.caller.workspace.unit);
+            // Another call may have recorded this plan between the reading of its progress and of the rows.
             if settled.is_err()
                 && self.progress(workspace, &demand.plan).await? != plan_use.progress
             {
@@ -137,17 +143,16 @@ impl Stockrooms {
                     .await?;
             }
             plan_use.progress = progress.clone();
-            self.keep(author, &demand.plan, &mut plan_use, &mut batch)
+            self.keep_plan(author, &demand.plan, &mut plan_use, &mut batch)
                 .await?;
 
-            let uses = self.store.collection::<PlanUse>(workspace);
-            batch.changes.push(
-                uses.put_change(&demand.plan, &plan_use, None, condition)
-                    .await?,
-            );
-            batch
-                .changes
-                .push(self.give(author, &Receipt::default()).await?);
+            let uses = self.uses(workspace);
+            let use_change = uses
+                .put_change(&demand.plan, &plan_use, None, condition)
+                .await?;
+            let receipt_change = self.receipt_change(author, &Receipt::default()).await?;
+            batch.changes.extend([use_change, receipt_change]);
+
             let entry = self.entry(
                 author,
                 action.into(),
@@ -167,12 +172,12 @@ impl Stockrooms {
 
     /// Releases what a plan holds. Gives what must be committed with its deletion, which then fails if the plan has
     /// been recorded again meanwhile. Its offcuts and its entries in the ledger stay.
-    pub async fn part_with(&self, author: Author<'_>, plan: &str) -> Result<Batch> {
+    pub async fn prepare_deletion(&self, author: Author<'_>, plan: &str) -> Result<Batch> {
         let workspace = author.workspace();
-        let uses = self.store.collection::<PlanUse>(workspace);
+        let uses = self.uses(workspace);
         while let Some(mut found) = uses.get(plan).await? {
             if !found.value.progress.holds_stock() {
-                return self.last_changes(workspace, found).await;
+                return self.deletion_batch(workspace, found).await;
             }
 
             let opened = self.open(workspace).await?;
@@ -193,7 +198,11 @@ impl Stockrooms {
         Ok(batch)
     }
 
-    async fn last_changes(&self, workspace: &WorkspaceId, found: Found<PlanUse>) -> Result<Batch> {
+    async fn deletion_batch(
+        &self,
+        workspace: &WorkspaceId,
+        found: Found<PlanUse>,
+    ) -> Result<Batch> {
         let mut batch = Batch::default();
         batch.changes.push(found.deletion());
         self.replace_shelf(workspace, found.value.taken, &[], &mut batch)
@@ -211,19 +220,19 @@ impl Stockrooms {
     }
 
     /// The plan's record is read first, so the rows are never older than it.
-    async fn standing(&self, workspace: &WorkspaceId, plan: &str) -> Result<Standing> {
+    async fn read_plan_and_store(
+        &self,
+        workspace: &WorkspaceId,
+        plan: &str,
+    ) -> Result<PlanAndStore> {
         for _ in 0..MOST_READS {
-            let found = self
-                .store
-                .collection::<PlanUse>(workspace)
-                .get(plan)
-                .await?;
+            let found = self.uses(workspace).get(plan).await?;
             let taken = match found.as_ref().and_then(|found| found.value.taken.as_ref()) {
                 Some(shelf) => self.read_shelf(shelf).await?,
                 None => Some(Vec::new()),
             };
             if let Some(taken) = taken {
-                return Ok(Standing {
+                return Ok(PlanAndStore {
                     opened: self.open(workspace).await?,
                     found,
                     taken: taken.into_iter().collect(),
@@ -242,7 +251,7 @@ impl Stockrooms {
         rows: &mut Stockroom,
         batch: &mut Batch,
     ) -> Result<Vec<String>> {
-        let uses = self.store.collection::<PlanUse>(workspace);
+        let uses = self.uses(workspace);
         let mut released = Vec::new();
         for plan in &demand.continues {
             let Some(mut found) = uses.get(plan).await? else {
@@ -268,7 +277,7 @@ impl Stockrooms {
     }
 
     /// Keeps the plan from expiring, and makes the commit fail if it has been deleted.
-    async fn keep(
+    async fn keep_plan(
         &self,
         author: Author<'_>,
         plan: &str,
@@ -276,15 +285,11 @@ impl Stockrooms {
         batch: &mut Batch,
     ) -> Result<()> {
         let workspace = author.workspace();
-        let found = self
-            .store
-            .collection::<PlanRecord>(workspace)
-            .get(plan)
-            .await?;
+        let found = self.plans.records(workspace).get(plan).await?;
         let mut record = found.ok_or_else(|| Failure::unknown_id("plan"))?;
 
         if self.plans.hosted && !record.value.is_kept {
-            let owner = self.store.collection::<PlanUse>(workspace).key(plan);
+            let owner = self.uses(workspace).key(plan);
             plan_use.kept_bytes = self.plans.copy_to_keep(workspace, plan, owner).await?;
             let counted = self
                 .accounts
