@@ -4,19 +4,19 @@
 //! change writes new shelves and then swaps that record in one commit, so it is atomic however many rows it touches.
 //! A material is always on the same shelf, so a plan reads only the shelves of its own materials.
 
-mod history;
+mod ledger;
 mod plan_use;
 mod shelves;
 mod shop;
 
 use std::sync::Arc;
 
-pub use history::{Cause, LedgerEntry};
 use kerfline_accounts::{Accounts, Caller};
 use kerfline_model::Errors;
 use kerfline_stock::{Added, Stockroom};
 use kerfline_store::clock::DAY;
 use kerfline_store::{Blobs, Change, Condition, Resource, Seconds, Store, Versioned, WorkspaceId};
+pub use ledger::{Cause, LedgerEntry};
 pub(crate) use plan_use::Recorded;
 use serde::{Deserialize, Serialize};
 use shelves::Opened;
