@@ -4,6 +4,7 @@
 
 pub mod billing;
 mod budgets;
+mod calendar;
 mod callers;
 pub mod ceilings;
 mod error;

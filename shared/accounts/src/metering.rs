@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use chrono::{Datelike, Months, NaiveDate, NaiveTime};
 use kerfline_model::words;
 use kerfline_store::clock::DAY;
 use kerfline_store::{Change, Condition, Key, Lane, Seconds, Versioned, WorkspaceId, add, put};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use crate::calendar::Month;
+use crate::calendar::{Period, day_of};
 use crate::{AccountError, Accounts, Caller, Result};
 
 /// A receipt outlives the idempotency key that could bring its call round again.
@@ -21,33 +21,6 @@ const FREE_REPEATS: i64 = 5;
 struct Receipt;
 
 impl Versioned for Receipt {}
-
-/// A calendar month in UTC, as "2026-03".
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Month(String);
-
-impl std::str::FromStr for Month {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Month, &'static str> {
-        let first_day: chrono::NaiveDate = format!("{text}-01")
-            .parse()
-            .map_err(|_| "write a month like 2026-03")?;
-        Ok(Month::of(first_day))
-    }
-}
-
-impl std::fmt::Display for Month {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
-impl Month {
-    pub(crate) fn of(date: impl Datelike) -> Month {
-        Month(format!("{:04}-{:02}", date.year(), date.month()))
-    }
-}
 
 /// The monthly counters. They never expire, since bills rest on them.
 #[derive(Clone, Copy, Debug)]
@@ -225,17 +198,11 @@ impl Accounts {
 
     /// When the month's counts start again.
     pub fn month_ends(&self) -> Seconds {
-        let midnight = self.next_month().and_time(NaiveTime::MIN);
-        midnight.and_utc().timestamp()
+        Period::holding(self.store.now()).end
     }
 
     /// The same day in words, as "1 April 2026".
     pub fn reset_day(&self) -> String {
-        self.next_month().format("%-d %B %Y").to_string()
-    }
-
-    fn next_month(&self) -> NaiveDate {
-        let today = self.store.clock.now().date_naive();
-        today.with_day(1).unwrap_or_default() + Months::new(1)
+        day_of(self.month_ends()).format("%-d %B %Y").to_string()
     }
 }

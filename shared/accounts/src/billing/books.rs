@@ -3,8 +3,8 @@
 use kerfline_model::Pointer;
 use kerfline_store::{Condition, Found, Key, StorageError, WorkspaceId, delete, digest, put};
 
-use super::calendar::Period;
 use super::payer::{Payer, Tab};
+use crate::calendar::Period;
 use crate::limits::{Limits, Tier};
 use crate::workspaces::workspace_key;
 use crate::{AccountError, Accounts, Result, Workspace};

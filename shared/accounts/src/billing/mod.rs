@@ -3,12 +3,11 @@
 //! The monthly usage counters are the truth about time, and the [`Payments`] provider is the truth about subscriptions.
 //! Each paying workspace has one record, the `Payer`, that follows both. Each module imports only from those before it:
 //!
-//! 1. `calendar` and `money`, then `payments`, the trait that the provider implements;
+//! 1. `money`, then `payments`, the trait that the provider implements;
 //! 2. `payer`, the record and its rules, then `books`, which reads and writes it;
 //! 3. `statement`, `subscribing` and `outbox`, then `sweep`.
 
 mod books;
-mod calendar;
 mod money;
 mod outbox;
 mod payer;

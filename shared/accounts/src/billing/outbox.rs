@@ -7,8 +7,8 @@
 use kerfline_store::clock::{DAY, HOUR};
 use kerfline_store::{Seconds, WorkspaceId};
 
-use super::calendar::Period;
 use super::payer::{Payer, Queued};
+use crate::calendar::Period;
 use crate::{Accounts, Result, Workspace};
 
 /// Half of the time for which the provider knows an identifier.

@@ -4,8 +4,8 @@ use kerfline_store::clock::MINUTE;
 use kerfline_store::{Seconds, Versioned, WorkspaceId};
 use serde::{Deserialize, Serialize};
 
-use super::calendar::Period;
 use super::{Currency, MeterEvent, Standing, Subscription};
+use crate::calendar::Period;
 
 /// It outlasts its workspace, so it holds nothing about a person.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

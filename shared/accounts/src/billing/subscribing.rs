@@ -5,9 +5,9 @@ use kerfline_store::clock::{HOUR, MINUTE};
 use kerfline_store::{Seconds, WorkspaceId};
 
 use super::books::no_subscription;
-use super::calendar::Period;
 use super::payer::{Checkout, Payer};
 use super::{Ending, NewCheckout, Notice, Prices, RETURN_PATH, Standing, Subscription};
+use crate::calendar::Period;
 use crate::limits::Tier;
 use crate::{AccountError, Accounts, Result, Workspace};
 
