@@ -89,25 +89,9 @@ impl<D> Page<D> {
             .collect();
         let room = most.saturating_sub(repeated_bytes + LINK_BYTES);
         let room = room.max(LEAST_ROOM);
-        let pages = match (audience, sizes.first()) {
-            (Audience::Chat, Some(first)) if once_bytes > 0 && once_bytes + first > room => {
-                let no_layouts = std::iter::once(0..0);
-                no_layouts.chain(page_ranges(&sizes, room, 0)).collect()
-            }
-            (Audience::Chat, _) => page_ranges(&sizes, room, once_bytes),
-            (Audience::Program, _) => page_ranges(&sizes, room, once_bytes.min(room - LEAST_ROOM)),
-        };
+        let pages = pages_for(audience, &sizes, room, once_bytes);
         let Some(range) = pages.get((number as usize).saturating_sub(1)) else {
-            let fix = Fix::new(
-                "Ask for the last page.",
-                vec![PatchStep::set(Pointer::to("page"), pages.len())],
-            );
-            let message = format!("At this detail the report ends on page {}.", pages.len());
-            return Err(
-                Problem::invalid("out_of_range", Pointer::to("page"), message)
-                    .with_fix(fix)
-                    .into(),
-            );
+            return Err(past_last_page(pages.len()).into());
         };
 
         for (step, layout) in layouts.drain(range.clone()) {
@@ -143,6 +127,16 @@ impl<D> Page<D> {
             detail: PhantomData,
         }
     }
+}
+
+fn past_last_page(last: usize) -> Problem {
+    let at = Pointer::to("page");
+    let fix = Fix::new(
+        "Ask for the last page.",
+        vec![PatchStep::set(at.clone(), last)],
+    );
+    let message = format!("At this detail the report ends on page {last}.");
+    Problem::invalid("out_of_range", at, message).with_fix(fix)
 }
 
 fn without_lists(mut report: Report<AnyDetail>) -> Report<AnyDetail> {
@@ -215,6 +209,24 @@ fn trim(layout: &mut Layout<AnyDetail>, detail: DetailLevel, most_bytes: usize) 
         .detail
         .retain(|name, _| !FULL_DETAIL_FIELDS.contains(&name.as_str()));
     json_size(layout)
+}
+
+/// The layouts of each page. The first page also holds `once_bytes` of lists. In a chat, those have that page to
+/// themselves if the first layout doesn't fit beside them.
+fn pages_for(
+    audience: Audience,
+    sizes: &[usize],
+    room: usize,
+    once_bytes: usize,
+) -> Vec<Range<usize>> {
+    match (audience, sizes.first()) {
+        (Audience::Chat, Some(first)) if once_bytes > 0 && once_bytes + first > room => {
+            let no_layouts = std::iter::once(0..0);
+            no_layouts.chain(page_ranges(sizes, room, 0)).collect()
+        }
+        (Audience::Chat, _) => page_ranges(sizes, room, once_bytes),
+        (Audience::Program, _) => page_ranges(sizes, room, once_bytes.min(room - LEAST_ROOM)),
+    }
 }
 
 /// Always at least one page, and a layout on each if there are any. `used` of the first page is already taken.
