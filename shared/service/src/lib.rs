@@ -3,11 +3,12 @@
 //! Each module imports only from those that come before it here:
 //!
 //! 1. `audience`, `failure`, `solid_kernel`, `slots`, `side_work` and `presence`, then `settings`, `blobs`,
-//!    `counted_storage`, `work` and `idempotency`;
+//!    `counted_storage` and `work`;
 //! 2. `short_links`, `links` and `cleanup`, then `downloads`;
 //! 3. `files`, `parts` and `plans`, then `jobs`, `editions` and `exports`, then `stock`;
-//! 4. `service`, which wires those together, then `drafts`, `once`, `machines` and `call`;
-//! 5. `requests`, `long_answers` and `cad`, then `operations`, then `pinning`, `shop_screens` and `dispatch`.
+//! 4. `service`, which wires those together, then `drafts`, `machines` and `call`;
+//! 5. `kept_answers`, then `idempotency`, then `once`;
+//! 6. `requests`, `long_answers` and `cad`, then `operations`, then `pinning`, `shop_screens` and `dispatch`.
 
 mod audience;
 mod blobs;

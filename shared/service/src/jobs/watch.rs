@@ -13,6 +13,8 @@ use crate::Result;
 /// A job that ends in another process is noticed within this.
 const POLL: Duration = Duration::from_millis(500);
 const WAITING: &str = "waiting";
+/// A slot outlasts its wait by this much, since both the clock and the wait are rounded down to whole seconds.
+const SLOT_MARGIN: Seconds = 2;
 /// Long enough for a worker's next heartbeat, and to check and store a large plan.
 const STOP_WAIT: Duration = Duration::from_secs(5);
 
@@ -107,7 +109,7 @@ impl Jobs {
                 continue;
             }
 
-            let expires = self.store.now() + wait.as_secs() as Seconds + 2;
+            let expires = self.store.now() + wait.as_secs() as Seconds + SLOT_MARGIN;
             let take = put(slot.clone(), &WaitingCall, Some(expires), Condition::Absent)?;
             match self.store.commit([take]).await {
                 Err(cause) if cause.is_disk_full() => break,

@@ -2,11 +2,11 @@
 
 use kerfline_model::{Job, Kind, Material, Part, Stock, Unit};
 use kerfline_stock::Stocked;
+use kerfline_store::digest;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
-const DIGEST_BYTES: usize = 8;
+const DIGEST_DIGITS: usize = 16;
 
 /// What a row of parts or stock is known by, in any unit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(super) fn part_keys<K: Stocked>(job: &Job<K>) -> Vec<RowKey> {
         label: part.label.clone(),
         material: part.material.clone(),
         size: K::part_text(&part.shape, Unit::Mm),
-        shape: digest(&K::signature(&part.shape)),
+        shape: short_digest(&K::signature(&part.shape)),
     };
     job.parts.iter().map(key).collect()
 }
@@ -41,7 +41,7 @@ pub(super) fn stock_keys<K: Kind>(job: &Job<K>) -> Vec<RowKey> {
         label: stock.label.clone(),
         material: stock.material.clone(),
         size: K::stock_text(&stock.shape, Unit::Mm),
-        shape: digest(&json!(stock.shape).to_string()),
+        shape: short_digest(&json!(stock.shape).to_string()),
     };
     job.stock.iter().map(key).collect()
 }
@@ -57,8 +57,8 @@ pub(super) fn stock_name<K: Kind>(stock: &Stock<K::StockShape>, unit: Unit) -> S
     words.join(", ")
 }
 
-fn digest(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..DIGEST_BYTES])
+fn short_digest(text: &str) -> String {
+    digest(text)[..DIGEST_DIGITS].to_owned()
 }
 
 /// For each row of `before`, its place in `now`. The surest matches are made first.
