@@ -15,8 +15,8 @@ use crate::{Result, Service};
 pub const DRAFT_LIFE: Seconds = 30 * DAY;
 const MOST_DRAFTS: usize = 500;
 const MOST_BYTES: u64 = 100 * MB;
-/// Each takes one change, beside that of the index.
-const MOST_DROPPED_AT_ONCE: usize = MOST_CHANGES - 1;
+/// Each takes one change, beside those of the index and of the new draft's expiry.
+const MOST_DROPPED_AT_ONCE: usize = MOST_CHANGES - 2;
 const INDEX_ID: &str = "index";
 
 /// A workspace's drafts, oldest first.
@@ -74,7 +74,8 @@ impl Service {
 
     /// Takes an id as a browser sent it.
     pub async fn draft(&self, workspace: &WorkspaceId, id: &str) -> Result<Option<Bytes>> {
-        if !is_id(id) {
+        let is_fresh = self.store.age_of(id).is_some_and(|age| age < DRAFT_LIFE);
+        if !is_id(id) || !is_fresh {
             return Ok(None);
         }
         Ok(self.blobs.get(&blob_name(workspace, id)).await?)
@@ -97,7 +98,13 @@ impl Service {
         let orphans = index.drop_oldest(now).into_iter().map(cleanup).collect();
 
         let change = indexes.put_change(INDEX_ID, &index, None, condition);
-        let changes = vec![change.await?];
+        let mut changes = vec![change.await?];
+
+        // A bucket expires old drafts by itself.
+        if !self.settings.hosted {
+            let expiry = PendingCleanup::new(now + DRAFT_LIFE, folder(workspace, id));
+            changes.push(expiry.schedule()?);
+        }
         self.cleanup.commit_and_delete(changes, orphans).await
     }
 }

@@ -11,6 +11,8 @@ use crate::{
 
 /// The most records that one read of a long listing asks for.
 const LARGEST_BATCH: usize = 500;
+/// A serial starts with its time in milliseconds, in so many hexadecimal digits.
+const TIME_DIGITS: usize = 12;
 
 #[derive(Clone)]
 pub struct Store {
@@ -113,7 +115,16 @@ impl Store {
     /// Serials are unique, and sort in order of time.
     pub fn new_serial(&self) -> Stored<String> {
         let milliseconds = self.clock.now().timestamp_millis();
-        Ok(format!("{milliseconds:012x}{}", random_hex::<6>()?))
+        Ok(format!(
+            "{milliseconds:0TIME_DIGITS$x}{}",
+            random_hex::<6>()?
+        ))
+    }
+
+    /// How long ago a serial was made. `None` if the text doesn't start as a serial does.
+    pub fn age_of(&self, serial: &str) -> Option<Seconds> {
+        let milliseconds = i64::from_str_radix(serial.get(..TIME_DIGITS)?, 16).ok()?;
+        Some(self.now() - milliseconds / 1000)
     }
 
     pub async fn get<T: Versioned>(&self, key: &Key) -> Stored<Option<Found<T>>> {

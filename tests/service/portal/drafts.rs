@@ -8,11 +8,12 @@ use kerfline_service::DRAFT_LIFE;
 use serde_json::json;
 
 use super::{PlanForm, signed_in};
-use crate::support::{Backend, Fault, Step};
+use crate::support::{Backend, Fault, Step, TestApp};
 
 on_both_backends!(
     posts_that_race_are_acted_on_once,
-    a_draft_is_its_workspaces_own_and_is_dropped_when_old
+    a_draft_is_its_workspaces_own_and_is_dropped_when_old,
+    an_old_draft_goes_though_no_other_is_kept
 );
 
 async fn posts_that_race_are_acted_on_once(backend: Backend) {
@@ -50,6 +51,26 @@ async fn a_draft_is_its_workspaces_own_and_is_dropped_when_old(backend: Backend)
             .text()
             .contains("no longer kept")
     );
+}
+
+async fn an_old_draft_goes_though_no_other_is_kept(backend: Backend) {
+    let app = TestApp::new(backend);
+    let service = &app.service;
+    let workspace = app.workspace_of(&app.user(Tier::Bench).await).await;
+    let id = service.keep_draft(&workspace, "Gate".into()).await.unwrap();
+
+    app.clock.advance(DRAFT_LIFE - 1);
+    service.sweep().await.unwrap();
+    assert!(service.draft(&workspace, &id).await.unwrap().is_some());
+
+    app.clock.advance(1);
+    assert_eq!(service.draft(&workspace, &id).await.unwrap(), None);
+
+    // A bucket's lifecycle rule does this when hosted.
+    if !service.settings.hosted {
+        service.sweep().await.unwrap();
+        assert_eq!(app.storage.blobs_in("drafts").await, 0);
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
