@@ -3,8 +3,8 @@
 use axum::http::Method;
 use kerfline_accounts::limits::Tier;
 use kerfline_service::operations::{Class, OPERATIONS, Operation};
-use kerfline_store::Change;
 use kerfline_store::clock::{DAY, HOUR};
+use kerfline_store::{Change, digest};
 use serde_json::{Value, json};
 
 use crate::support::{Backend, SQUARE, TestApp, User, cut_list, small_load};
@@ -13,6 +13,7 @@ on_both_backends!(
     no_operation_writes_twice,
     a_repeat_undoes_no_later_change_to_a_file,
     a_long_answer_is_kept_for_a_day_and_its_link_is_fresh,
+    kept_answers_and_refusals_go_with_their_workspace,
 );
 
 /// The partitions of users' data that were written since this was last asked.
@@ -165,9 +166,8 @@ async fn a_repeat_undoes_no_later_change_to_a_file(backend: Backend) {
     assert_eq!(user.get("/v1/files").await.json()["files"][0]["size"], 5);
 }
 
-async fn a_long_answer_is_kept_for_a_day_and_its_link_is_fresh(backend: Backend) {
-    let app = TestApp::new(backend);
-    let user = app.user(Tier::Unlimited).await;
+/// Arguments for `render_preview` whose answer is too long to keep in a record.
+async fn long_preview(user: &User) -> Value {
     let circle = |index: u32| json!({"type": "circle", "center": [index * 37 % 701, index * 53 % 499], "radius": 9 + index % 83});
     let entities: Vec<Value> = (0..600).map(circle).collect();
     let drawing = json!({"operation": "test", "parameters": {"unit": "mm", "entities": entities}});
@@ -176,7 +176,13 @@ async fn a_long_answer_is_kept_for_a_day_and_its_link_is_fresh(backend: Backend)
         .await
         .json();
 
-    let arguments = json!({"operation": cad(drawn["output_file"].as_str().unwrap(), json!({}))});
+    json!({"operation": cad(drawn["output_file"].as_str().unwrap(), json!({}))})
+}
+
+async fn a_long_answer_is_kept_for_a_day_and_its_link_is_fresh(backend: Backend) {
+    let app = TestApp::new(backend);
+    let user = app.user(Tier::Unlimited).await;
+    let arguments = long_preview(&user).await;
     let preview = || {
         user.tool("render_preview", arguments.clone())
             .idempotency_key("once")
@@ -202,5 +208,33 @@ async fn a_long_answer_is_kept_for_a_day_and_its_link_is_fresh(backend: Backend)
 
     app.clock.advance(DAY);
     app.service.sweep().await.unwrap();
+    assert_eq!(app.storage.blobs_in("plans").await, 0);
+}
+
+async fn kept_answers_and_refusals_go_with_their_workspace(backend: Backend) {
+    let app = TestApp::new(backend);
+    let user = app.user(Tier::Unlimited).await;
+    let workspace = app.workspace_of(&user).await;
+    let preview = user.tool("render_preview", long_preview(&user).await);
+    preview.idempotency_key("long").await.answer();
+    let save = user.post("/v1/machines", saw());
+    assert_eq!(save.idempotency_key("short").await.status, 200);
+    let solve = user.post("/v1/linear/solve", json!({}));
+    assert_eq!(solve.idempotency_key("refused").await.status, 422);
+
+    // Release 0.1.0 wrote under the same keys.
+    let keys = ["long", "short", "refused"].map(|name| workspace.key("idempotency", digest(name)));
+    let service = &app.service;
+    for key in &keys {
+        assert!(service.store.exists(key).await.unwrap(), "{key:?}");
+    }
+    assert_eq!(app.storage.blobs_in("plans").await, 1);
+
+    service.accounts.delete_workspace(&workspace).await.unwrap();
+    service.sweep().await.unwrap();
+
+    for key in &keys {
+        assert!(!service.store.exists(key).await.unwrap(), "{key:?}");
+    }
     assert_eq!(app.storage.blobs_in("plans").await, 0);
 }

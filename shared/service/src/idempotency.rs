@@ -7,7 +7,8 @@ use std::time::Duration;
 use kerfline_model::{Errors, Pointer};
 use kerfline_store::clock::DAY;
 use kerfline_store::{
-    Condition, Key, MOST_RECORD_BYTES, Seconds, Store, Versioned, WorkspaceId, digest, put,
+    Condition, Key, MOST_RECORD_BYTES, Resource, Seconds, Store, Versioned, WorkspaceId, digest,
+    put,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -61,6 +62,11 @@ struct Entry {
 
 impl Versioned for Entry {}
 
+/// Answers and refusals are users' data. The catalogue has this collection from the start, so a plain `put` will do.
+impl Resource for Entry {
+    const COLLECTION: &str = "idempotency";
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum State {
@@ -96,12 +102,11 @@ impl IdempotencyKey {
         &self,
         store: &Store,
         workspace: &WorkspaceId,
-
         tool: &str,
         arguments: &Value,
         holder: &str,
     ) -> Result<Claim> {
-        let key = workspace.key("idempotency", digest(&self.0));
+        let key = store.collection::<Entry>(workspace).key(&digest(&self.0));
         let fingerprint = digest(format!("{tool} {}", canonical(arguments)));
         let found = store.get::<Entry>(&key).await?;
         let condition = Condition::as_read(found.as_ref());

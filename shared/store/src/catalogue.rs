@@ -11,10 +11,11 @@ use crate::{Key, PendingCleanup, Resource, SECOND_LOOK, Store, Stored, Versioned
 
 const CATALOGUE: &str = "collections";
 
-/// Release 0.1.0 wrote these collections and kept no catalogue, so they count as entered. Never add to them.
-const FIRST_COLLECTIONS: [(&str, Entry); 10] = [
+/// Release 0.1.0 wrote these collections and kept no catalogue, so they count as entered. Never add a later one.
+const FIRST_COLLECTIONS: [(&str, Entry); 11] = [
     ("files", Entry { has_blobs: true }),
     ("grants", Entry { has_blobs: false }),
+    ("idempotency", Entry { has_blobs: false }),
     ("jobs", Entry { has_blobs: false }),
     ("keys", Entry { has_blobs: false }),
     ("log", Entry { has_blobs: false }),

@@ -151,6 +151,7 @@ async fn the_first_releases_records_go_with_their_workspace(backend: Backend) {
         "grants",
         "members",
         "log",
+        "idempotency",
     ];
     for kind in kinds {
         let record = json!({"format": 1, "content": {}});
