@@ -10,7 +10,7 @@ use rstar::{AABB, RTree};
 const CELL_WIDTH: f64 = 32.0;
 
 /// An R-tree of numbered boxes.
-pub(crate) struct BoxIndex(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
+pub struct BoxIndex(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
 
 impl BoxIndex {
     /// The boxes must be finite.

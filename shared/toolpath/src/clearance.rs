@@ -1,12 +1,10 @@
 //! What lies round a place on the sheet: parts, the sheet's edge, defects and offcuts.
 
-use kerfline_geometry::{Affine, Path, Point, Rect, Segment};
+use kerfline_geometry::{Affine, BoxIndex, Path, Point, Rect, Segment};
 use kerfline_model::nest::TOLERANCE_MM;
-use rstar::RTree;
-use rstar::primitives::{GeomWithData, Rectangle};
 
 use crate::part_tracks::PartTracks;
-use crate::walls::{Walls, envelope};
+use crate::walls::Walls;
 use crate::{Part, Sheet};
 
 /// Each of two neighbours may be out of place by the plan's tolerance.
@@ -30,18 +28,15 @@ pub(crate) struct Pinch {
 
 pub(crate) struct Surroundings<'a> {
     placed: &'a [Placed<'a>],
-    boxes: RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>,
+    boxes: BoxIndex,
     borders: Walls,
 }
 
 impl<'a> Surroundings<'a> {
     pub fn new(sheet: &Sheet, placed: &'a [Placed<'a>]) -> Surroundings<'a> {
-        let entry = |(index, placed): (usize, &Placed)| {
-            GeomWithData::new(Rectangle::from_aabb(envelope(placed.bounds)), index)
-        };
         Surroundings {
             placed,
-            boxes: RTree::bulk_load(placed.iter().enumerate().map(entry).collect()),
+            boxes: BoxIndex::of(placed.iter().map(|one| one.bounds).enumerate()),
             borders: Walls::of(sheet.keep_clear.iter().chain([&sheet.outline])),
         }
     }
@@ -76,8 +71,6 @@ impl<'a> Surroundings<'a> {
     }
 
     fn near(&self, bounds: Rect, reach: f64) -> impl Iterator<Item = usize> {
-        let area = envelope(bounds.inflate(reach, reach));
-        let entries = self.boxes.locate_in_envelope_intersecting(&area);
-        entries.map(|entry| entry.data)
+        self.boxes.meeting(bounds.inflate(reach, reach))
     }
 }

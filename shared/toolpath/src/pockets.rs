@@ -1,15 +1,15 @@
 //! Clears pockets in rings, from the middle out.
 
-use kerfline_geometry::{Boolean, Path, Point, Region, TooComplex, combine, offset_regions};
+use kerfline_geometry::{
+    Boolean, BoxIndex, Path, Point, Region, TooComplex, combine, offset_regions,
+};
 use kerfline_model::nest::TOLERANCE_MM;
-use rstar::RTree;
-use rstar::primitives::{GeomWithData, Rectangle};
 
 use crate::part_tracks::{fitting, start_of};
 use crate::reach::missed_slot;
 use crate::refusal::Fault;
 use crate::surface::Surface;
-use crate::walls::{Walls, envelope};
+use crate::walls::Walls;
 
 /// In radii of the bit. Rings less than a radius apart leave nothing standing, whatever their corners.
 const STEPOVER: f64 = 0.9;
@@ -21,17 +21,13 @@ const MOST_RINGS: u32 = 1000;
 
 /// The areas that contours enclose. A contour directly inside a pocket is an island.
 pub(crate) fn floors(contours: Vec<Path>) -> Vec<Region> {
-    let entry = |(index, contour): (usize, &Path)| {
-        GeomWithData::new(Rectangle::from_aabb(envelope(contour.bounds())), index)
-    };
-    let boxes = RTree::bulk_load(contours.iter().enumerate().map(entry).collect());
+    let boxes = BoxIndex::of(contours.iter().map(Path::bounds).enumerate());
     let areas: Vec<f64> = contours.iter().map(|it| it.signed_area().abs()).collect();
 
     let holders_of = |(index, contour): (usize, &Path)| {
-        let bounds = contour.bounds();
         let probes = || contour.segments().flat_map(|it| [it.from, it.at(0.5)]);
-        let near = boxes.locate_in_envelope_intersecting(&envelope(bounds));
-        near.map(|entry| entry.data)
+        boxes
+            .meeting(contour.bounds())
             .filter(|&other| areas[other] > areas[index])
             .filter(|&other| probes().all(|probe| contours[other].contains(probe)))
             .collect()

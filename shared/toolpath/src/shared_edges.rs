@@ -1,9 +1,7 @@
 //! Leaves out of a contour whatever an earlier one has already cut.
 
-use kerfline_geometry::{Path, Segment};
+use kerfline_geometry::{BoxIndex, Path, Rect, Segment};
 use kerfline_model::nest::TOLERANCE_MM;
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
 
 /// Each of two neighbours may be out of place by the nest's tolerance.
 const SAME_PLACE: f64 = 3.0 * TOLERANCE_MM;
@@ -12,23 +10,19 @@ const LEAST_SHARED: f64 = 20.0 * TOLERANCE_MM;
 
 /// What is left to cut of each contour, in order. One that shares nothing stays closed.
 pub fn cut_once(contours: &[&Path]) -> Vec<Vec<Path>> {
-    let segments = contours
+    let segments: Vec<(usize, Segment)> = contours
         .iter()
         .enumerate()
-        .flat_map(|(order, path)| std::iter::repeat(order).zip(path.segments()));
-    let entry = |(order, segment)| {
-        GeomWithData::new(
-            Rectangle::from_aabb(surroundings(&segment)),
-            (order, segment),
-        )
-    };
+        .flat_map(|(order, path)| std::iter::repeat(order).zip(path.segments()))
+        .collect();
+    let boxes = segments.iter().map(|(_, segment)| surroundings(segment));
+    let index = BoxIndex::of(boxes.enumerate());
 
-    let index = RTree::bulk_load(segments.map(entry).collect());
     let left_of = |(order, contour): (usize, &&Path)| {
         let shared = |segment: Segment| {
             let near = index
-                .locate_in_envelope_intersecting(&surroundings(&segment))
-                .map(|entry| entry.data);
+                .meeting(surroundings(&segment))
+                .map(|number| segments[number]);
             near.filter(|(other, _)| *other < order)
                 .flat_map(|(_, other)| shared_stretches(segment, other))
                 .collect()
@@ -38,9 +32,8 @@ pub fn cut_once(contours: &[&Path]) -> Vec<Vec<Path>> {
     contours.iter().enumerate().map(left_of).collect()
 }
 
-fn surroundings(segment: &Segment) -> AABB<[f64; 2]> {
-    let bounds = segment.bounds().inflate(SAME_PLACE, SAME_PLACE);
-    AABB::from_corners([bounds.x0, bounds.y0], [bounds.x1, bounds.y1])
+fn surroundings(segment: &Segment) -> Rect {
+    segment.bounds().inflate(SAME_PLACE, SAME_PLACE)
 }
 
 /// Where `other` runs along the segment, as shares of its length. Two arcs of one circle may share two stretches.
