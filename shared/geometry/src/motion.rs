@@ -15,6 +15,11 @@ pub fn heading(vector: Vec2) -> f64 {
     libm::atan2(vector.y, vector.x)
 }
 
+/// The angle that turns one direction to the other, from −π to π. Positive is to the left.
+pub fn angle_between(from: Vec2, to: Vec2) -> f64 {
+    libm::atan2(from.cross(to), from.dot(to))
+}
+
 /// A turn about the origin, exact at each quarter.
 pub fn rotation(degrees: f64) -> Affine {
     let Vec2 { x: cos, y: sin } = match degrees.rem_euclid(360.0) {

@@ -9,6 +9,7 @@ use kurbo::Point;
 use crate::boolean::{Boolean, boundary, combine, regions_within};
 use crate::carrier::Carrier;
 use crate::limits::TooComplex;
+use crate::motion::angle_between;
 use crate::network::{Adjacency, Network, Winding};
 use crate::path::Path;
 use crate::region::Region;
@@ -197,9 +198,7 @@ pub(crate) fn is_cusp(before: &Segment, after: &Segment) -> bool {
 /// The angle turned to the left at the vertex. Where the path doubles back, the curvatures say
 /// which way it went, and failing that it goes round on the side of `distance`.
 pub(crate) fn turn_between(before: &Segment, after: &Segment, distance: f64) -> f64 {
-    let arriving = before.tangent(1.0);
-    let leaving = after.tangent(0.0);
-    let turn = libm::atan2(arriving.cross(leaving), arriving.dot(leaving));
+    let turn = angle_between(before.tangent(1.0), after.tangent(0.0));
     if turn.abs() < PI - SMOOTH_TURN {
         return turn;
     }

@@ -124,6 +124,11 @@ impl Path {
         self.vertices.iter().map(|vertex| vertex.at)
     }
 
+    /// Its first vertex, or the origin if it has none.
+    pub fn start(&self) -> Point {
+        self.points().next().unwrap_or_default()
+    }
+
     /// Its first and last vertices.
     pub fn ends(&self) -> Option<[Point; 2]> {
         Some([self.vertices.first()?.at, self.vertices.last()?.at])
@@ -171,7 +176,7 @@ impl Path {
     }
 
     pub fn bounds(&self) -> Rect {
-        let first = self.points().next().unwrap_or_default();
+        let first = self.start();
         self.segments()
             .fold(Rect::from_points(first, first), |bounds, segment| {
                 bounds.union(segment.bounds())
@@ -180,8 +185,7 @@ impl Path {
 
     /// Positive when the path runs counter-clockwise.
     pub fn signed_area(&self) -> f64 {
-        let origin = self.points().next().unwrap_or_default();
-        let (area, _) = self.area_and_moment(origin);
+        let (area, _) = self.area_and_moment(self.start());
         area
     }
 

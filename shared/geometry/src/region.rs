@@ -49,7 +49,7 @@ impl Region {
     }
 
     pub fn centroid(&self) -> Point {
-        let origin = self.outline.points().next().unwrap_or_default();
+        let origin = self.outline.start();
         let mut area = 0.0;
         let mut moment = Vec2::ZERO;
         for contour in self.contours() {

@@ -13,7 +13,7 @@ const WORTHWHILE_SAVING: f64 = 1e-4;
 
 /// The degrees to turn the path by, from −45 to 45, and its width and height once turned.
 pub fn smallest_box(path: &Path) -> (f64, f64, f64) {
-    let start = path.points().next().unwrap_or_default();
+    let start = path.start();
     let path = path.transformed(Affine::translate(-start.to_vec2()));
     let size_turned = |degrees: f64| path.transformed(rotation(degrees)).bounds().size();
 

@@ -139,8 +139,8 @@ impl Tracing {
         let strands =
             Adjacency::of(network, |edge| !self.is_overshoot[edge]).strands_by_source(network);
         let with_source = |halves: &[HalfEdge], closed: bool| {
-            let closed = closed
-                || network.origin(halves[0]) == network.origin(halves[halves.len() - 1].twin());
+            let [first, last] = HalfEdge::tips(halves).map(|tip| network.origin(tip));
+            let closed = closed || first == last;
             (
                 network.path(halves.iter().copied(), closed),
                 network.sources_along(halves)[0],
@@ -235,7 +235,7 @@ fn trim_overshoots(network: &mut Network, layout: &FaceLayout, path_count: usize
     let mut is_overshoot = vec![false; network.edges.len()];
     for strand in adjacency.strands(network) {
         let halves = strand.halves;
-        let tip = [halves[0], halves[halves.len() - 1].twin()]
+        let tip = HalfEdge::tips(&halves)
             .into_iter()
             .find(|half| adjacency.at(network.origin(*half)).len() == 1);
         let is_stub = halves.iter().all(|half| {

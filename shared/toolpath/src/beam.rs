@@ -2,7 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use kerfline_geometry::{Point, Segment, bounds_of};
+use kerfline_geometry::{Point, Segment};
 
 use crate::Work;
 use crate::clearance::Surroundings;
@@ -73,8 +73,7 @@ impl Beam<'_> {
         let length = self.tool.lead;
         let found = if cut.work == Work::Hole {
             // A small hole is pierced at its middle.
-            let bounds = bounds_of(track.spans().map(|(segment, _)| segment.bounds()));
-            let room = bounds.unwrap_or_default().size().min_side() / 2.0;
+            let room = track.bounds().size().min_side() / 2.0;
             self.shortened_lead(track, &starts, length.min(room))
         } else if self.tool.profile.lead.is_none() {
             self.shortened_lead(track, &starts, length)

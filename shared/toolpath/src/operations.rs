@@ -9,7 +9,7 @@ use kerfline_model::words::quoted;
 
 use crate::Work;
 use crate::order::{by_travel, paths_by_travel};
-use crate::part_tracks::{drilled_centre, start_of};
+use crate::part_tracks::drilled_centre;
 use crate::pockets::{clearing, floors};
 use crate::refusal::Fault;
 use crate::surface::Surface;
@@ -69,7 +69,7 @@ fn require_known_role(mark: &Mark) -> Result<(), Fault> {
         mark.role.name()
     );
     let advice = "Import the drawing again with \"roles\" that say what it is for";
-    Err(Fault::new(start_of(&mark.path), what, advice))
+    Err(Fault::new(mark.path.start(), what, advice))
 }
 
 /// Also refuses a mark that the machine can't make, or has no settings for.
@@ -79,7 +79,7 @@ fn depth_of(mark: &Mark, work: Work, tool: &Tool) -> Result<f64, Fault> {
     let fault = |remedy: &str| {
         let what = format!("has a contour to {role} on layer {}", quoted(&mark.layer));
         let advice = format!("{remedy}, or add \"{role}\" to the machine's \"skip\"");
-        Fault::new(start_of(&mark.path), what, advice)
+        Fault::new(mark.path.start(), what, advice)
     };
 
     match (tool.head, work) {
@@ -109,7 +109,7 @@ fn milled(contours: Vec<Path>, surface: &Surface, tool: &Tool) -> Result<Vec<Pat
     if let Some(open) = contours.iter().find(|contour| !contour.closed) {
         let what = "has a pocket or drilled hole whose contour is open";
         let advice = "Close it, or give it the role \"engrave\" to follow the line";
-        return Err(Fault::new(start_of(open), what, advice));
+        return Err(Fault::new(open.start(), what, advice));
     }
 
     let mut features: Vec<Vec<Path>> = Vec::new();
@@ -120,7 +120,7 @@ fn milled(contours: Vec<Path>, surface: &Surface, tool: &Tool) -> Result<Vec<Pat
         }
     }
 
-    let place = |tracks: &Vec<Path>| [tracks.first().map_or(Point::ZERO, start_of); 2];
+    let place = |tracks: &Vec<Path>| [tracks.first().map_or(Point::ZERO, Path::start); 2];
     let order = by_travel(&Vec::from_iter(features.iter().map(place)));
     let tracks = order
         .into_iter()

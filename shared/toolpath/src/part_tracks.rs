@@ -84,7 +84,7 @@ fn outside(outline: &Path, radius: f64) -> Result<Path, Fault> {
         },
     ] = &grown[..]
     else {
-        return Err(Fault::too_narrow(start_of(outline), "gap"));
+        return Err(Fault::too_narrow(outline.start(), "gap"));
     };
     if let Some(bay) = holes.first() {
         return Err(Fault::too_narrow(nearest_between(bay, track), "gap"));
@@ -118,11 +118,7 @@ fn moved(contour: &Path, distance: f64) -> Result<Vec<Region>, Fault> {
     if distance == 0.0 {
         return Ok(vec![enclosed]);
     }
-    offset_regions(&[enclosed], distance).map_err(Fault::too_intricate(start_of(contour)))
-}
-
-pub(crate) fn start_of(path: &Path) -> Point {
-    path.points().next().unwrap_or_default()
+    offset_regions(&[enclosed], distance).map_err(Fault::too_intricate(contour.start()))
 }
 
 /// The corner of one path that is nearest to the other.

@@ -5,7 +5,7 @@ use kerfline_geometry::{
 };
 use kerfline_model::nest::TOLERANCE_MM;
 
-use crate::part_tracks::{fitting, start_of};
+use crate::part_tracks::fitting;
 use crate::reach::missed_slot;
 use crate::refusal::Fault;
 use crate::surface::Surface;
@@ -57,7 +57,7 @@ pub(crate) fn clearing(
     surface: &Surface,
     radius: f64,
 ) -> Result<Vec<Vec<Path>>, Fault> {
-    let start = start_of(&floor.outline);
+    let start = floor.outline.start();
     let too_intricate = Fault::too_intricate(start);
     let middle = floor.bounds().center();
     let (floors, room) = if is_open(&floor, surface) {
@@ -125,7 +125,7 @@ fn with_run_out(
 }
 
 fn rings_within(area: Region, radius: f64) -> Result<Vec<Path>, Fault> {
-    let start = start_of(&area.outline);
+    let start = area.outline.start();
     let mut rings: Vec<Path> = area.contours().cloned().collect();
     let area = [area];
 

@@ -3,7 +3,7 @@
 //! A round tool leaves its radius in every inside corner, and that is accepted. In a corner, the walls that it misses
 //! close in on each other. In a slot, they run parallel or spread.
 
-use kerfline_geometry::{Path, Point, Segment, Vec2, heading};
+use kerfline_geometry::{Path, Point, Segment, Vec2, angle_between};
 
 use crate::walls::Walls;
 
@@ -53,11 +53,9 @@ fn floor_of_slot(missed: &[Sample]) -> Option<Point> {
     let is_inner = |sample: &Sample| sample.missed_by >= INNER_SHARE * deepest.missed_by;
     let inner = &missed[missed.iter().position(is_inner)?..=missed.iter().rposition(is_inner)?];
 
-    let turns = inner.windows(2).map(|pair| {
-        let before = pair[0].along;
-        let after = pair[1].along;
-        heading(Vec2::new(before.dot(after), before.cross(after))).to_degrees()
-    });
+    let turns = inner
+        .windows(2)
+        .map(|pair| angle_between(pair[0].along, pair[1].along).to_degrees());
     let has_tip = turns.clone().any(|turn| turn.abs() > TIP_DEGREES);
     (!has_tip && turns.sum::<f64>() >= SLOT_DEGREES).then_some(deepest.at)
 }

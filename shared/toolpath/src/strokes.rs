@@ -1,6 +1,6 @@
 //! Turns a sheet's cuts into the strokes of its machine.
 
-use kerfline_geometry::{Point, Segment, bounds_of};
+use kerfline_geometry::{Point, Segment};
 use kerfline_model::Length;
 
 use crate::beam::{Beam, plain_start};
@@ -68,10 +68,7 @@ impl Run<'_> {
         };
         let courses = beam.courses(cut, track, &tabs_on(cut, track, tabs), from)?;
 
-        let is_small = || {
-            let bounds = bounds_of(track.spans().map(|(segment, _)| segment.bounds()));
-            bounds.unwrap_or_default().size().max_side() + self.tool.kerf < SMALL_HOLE
-        };
+        let is_small = || track.bounds().size().max_side() + self.tool.kerf < SMALL_HOLE;
         let is_slowed =
             matches!(self.tool.head, Head::Plasma) && cut.work == Work::Hole && is_small();
 

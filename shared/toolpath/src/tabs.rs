@@ -1,6 +1,6 @@
 //! Tabs: the short stretches of an outline that are left uncut, to hold the part in the sheet.
 
-use kerfline_geometry::{Point, Rect, bounds_of};
+use kerfline_geometry::{Point, bounds_of};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
@@ -65,8 +65,7 @@ impl TabPlaces {
         }
 
         let reach = self.kerf + SLACK;
-        let bounds = bounds_of(track.spans().map(|(segment, _)| segment.bounds()));
-        let area = envelope(bounds.unwrap_or(Rect::ZERO).inflate(reach, reach));
+        let area = envelope(track.bounds().inflate(reach, reach));
         let length = track.length();
         let laps: &[f64] = if track.is_closed {
             &[-1.0, 0.0, 1.0]

@@ -1,6 +1,6 @@
 //! A path whose points are found by their distance along it.
 
-use kerfline_geometry::{Path, Point, Segment, Vec2};
+use kerfline_geometry::{Path, Point, Rect, Segment, Vec2, bounds_of};
 
 /// Anything shorter is a rounding error.
 const LEAST_LENGTH: f64 = 1e-7;
@@ -18,8 +18,7 @@ pub(crate) struct Track {
 
 impl Track {
     pub fn of(path: &Path) -> Track {
-        let start = path.points().next().unwrap_or_default();
-        Track::of_segments(start, path.segments(), path.closed)
+        Track::of_segments(path.start(), path.segments(), path.closed)
     }
 
     fn of_segments(start: Point, all: impl IntoIterator<Item = Segment>, is_closed: bool) -> Track {
@@ -45,6 +44,11 @@ impl Track {
 
     pub fn length(&self) -> f64 {
         self.distances[self.segments.len()]
+    }
+
+    /// The box round its segments. With none, it is an empty box at the origin.
+    pub fn bounds(&self) -> Rect {
+        bounds_of(self.segments.iter().map(Segment::bounds)).unwrap_or_default()
     }
 
     pub fn segment_count(&self) -> usize {

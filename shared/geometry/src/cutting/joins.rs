@@ -10,6 +10,7 @@ use super::loose_ends::{LooseEnd, LooseEnds, MOST_GAP_SHARE};
 use super::material::Material;
 use crate::carrier::Carrier;
 use crate::index::BoxIndex;
+use crate::motion::angle_between;
 use crate::path::Path;
 use crate::segment::Segment;
 
@@ -108,8 +109,7 @@ fn between(faces: &Faces, from: &LooseEnd, to: &LooseEnd) -> Join {
 
     let path = if from.is_in_line_with(to) {
         if from.is_curved && to.is_curved {
-            let onward = -to.heading;
-            let turn = libm::atan2(from.heading.cross(onward), from.heading.dot(onward));
+            let turn = angle_between(from.heading, -to.heading);
             segment.bulge = libm::tan(turn / 4.0);
         }
         Path::of_segments([segment], false)

@@ -55,7 +55,7 @@ impl LooseEnds {
         for line in open.strands_by_source(network) {
             let halves = line.halves;
             let line_length = network.length_of(&halves);
-            let tips = [halves[0], halves[halves.len() - 1].twin()];
+            let tips = HalfEdge::tips(&halves);
             let is_loose = |half: &HalfEdge| degrees[network.origin(*half)] == 1;
 
             let first = ends.len();

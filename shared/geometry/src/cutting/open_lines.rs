@@ -71,7 +71,7 @@ pub(super) fn find(faces: &Faces, material: &Material, repairs: &mut Vec<Repair>
                     Some(used) => used.bounds_a_part && length <= longest_overshoot(faces, source),
                 })
             };
-            let tip = [halves[0], halves[halves.len() - 1].twin()]
+            let tip = HalfEdge::tips(halves)
                 .into_iter()
                 .find(|half| degrees[network.origin(*half)] == 1);
 

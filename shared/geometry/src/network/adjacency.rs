@@ -33,6 +33,11 @@ impl HalfEdge {
     pub fn twin(self) -> HalfEdge {
         HalfEdge(self.0 ^ 1)
     }
+
+    /// The half-edges that lead into a chain from its two ends. The chain must not be empty.
+    pub fn tips(chain: &[HalfEdge]) -> [HalfEdge; 2] {
+        [chain[0], chain[chain.len() - 1].twin()]
+    }
 }
 
 /// The half-edges that leave each node.

@@ -3,7 +3,7 @@
 use kurbo::Vec2;
 
 use super::adjacency::Strand;
-use super::{Adjacency, Cut, Network};
+use super::{Adjacency, Cut, HalfEdge, Network};
 use crate::carrier::Carrier;
 use crate::disjoint_sets::DisjointSets;
 use crate::index::{BoxIndex, around};
@@ -108,8 +108,7 @@ impl Network {
     fn strand_positions(&self, adjacency: &Adjacency, lengths: &[f64]) -> Vec<StrandPosition> {
         let mut positions = vec![StrandPosition::default(); self.edges.len()];
         for (strand, Strand { halves, .. }) in adjacency.strands(self).into_iter().enumerate() {
-            let first = self.origin(halves[0]);
-            let last = self.origin(halves[halves.len() - 1].twin());
+            let [first, last] = HalfEdge::tips(&halves).map(|tip| self.origin(tip));
             let strand_length = halves.iter().map(|half| lengths[half.edge()]).sum();
 
             let mut behind = 0.0;
