@@ -9,7 +9,7 @@ use num_integer::Integer;
 use crate::engine::{LowerBound, Pattern};
 use crate::fit::{Orientation, Outline};
 use crate::group::Group;
-use crate::plan::{count_of_stock, items_on};
+use crate::plan::{count_of_stock, item_counts};
 use crate::stock_type::StockType;
 use crate::tuning::{RECTANGLE_SLACK, SLACK};
 
@@ -78,15 +78,12 @@ impl<'a> Demand<'a> {
         Demand::new(group, group.quantities(), counts.enumerate())
     }
 
+    /// These counts of items, on the count that `available` gives for each stock type.
     pub fn of_items(
         group: &'a Group<'a>,
-        items: impl Iterator<Item = usize>,
+        counts: Vec<u32>,
         available: impl Fn(usize) -> u32,
     ) -> Self {
-        let mut counts = vec![0; group.items.len()];
-        for item in items {
-            counts[item] += 1;
-        }
         let offered = (0..group.stock_types.len()).map(available).enumerate();
         Demand::new(group, counts, offered)
     }
@@ -283,7 +280,7 @@ impl<'a> Demand<'a> {
 
 /// The fewest of these sheets that could hold their parts, and the least used length on the last of those.
 pub fn least_of(group: &Group, patterns: &[Pattern]) -> LowerBound {
-    let demand = Demand::of_items(group, items_on(patterns), |stock| {
+    let demand = Demand::of_items(group, item_counts(group, patterns), |stock| {
         count_of_stock(patterns, stock)
     });
     let count = (demand.least_count() as usize).clamp(1, patterns.len().max(1));

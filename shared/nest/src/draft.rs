@@ -84,17 +84,9 @@ impl<'a> Drafter<'a> {
         available: &[u32],
         budget: &mut Budget,
     ) {
-        let mut held_back = vec![0; plan.left.len()];
-        for (index, item) in self.group.items.iter().enumerate() {
-            if item.tier != tier {
-                held_back[index] = std::mem::take(&mut plan.left[index]);
-            }
-        }
-
+        let held_back = plan.hold_back(|item| self.group.items[item].tier != tier);
         self.complete(plan, available, budget);
-        for (left, count) in plan.left.iter_mut().zip(held_back) {
-            *left += count;
-        }
+        plan.put_back(held_back);
     }
 
     fn extend(&self, plan: &mut Plan, available: &[u32], budget: &mut Budget) {
@@ -189,7 +181,7 @@ impl<'a> Drafter<'a> {
                 continue;
             };
 
-            let is_all = filled.wanted.iter().all(|&count| count == 0);
+            let is_all = filled.holds_all();
             let gain = self.worth(&filled.pattern) / self.selection_cost(stock_type);
             if best.as_ref().is_none_or(|(most, _)| gain > *most) {
                 best = Some((gain, filled));

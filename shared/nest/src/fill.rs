@@ -14,6 +14,13 @@ pub struct FilledPattern {
     pub wanted: Vec<u32>,
 }
 
+impl FilledPattern {
+    /// Whether the pattern holds all that was wanted.
+    pub fn holds_all(&self) -> bool {
+        self.wanted.iter().all(|&count| count == 0)
+    }
+}
+
 impl Drafter<'_> {
     /// A little more than its area for a large part, which is the harder to place.
     pub fn worth(&self, pattern: &Pattern) -> f64 {
@@ -37,10 +44,7 @@ impl Drafter<'_> {
             budget.spent() + (budget.left() as f64 / self.patterns_to_come(stock, wanted)) as u64;
         let attempt = |lattice_items: &[usize], choice: Choice, budget: &mut Budget| {
             let mut filled = FilledPattern {
-                pattern: Pattern {
-                    stock,
-                    placements: Vec::new(),
-                },
+                pattern: Pattern::empty(stock),
                 wanted: wanted.to_vec(),
             };
             self.lay_lattices(&mut filled, lattice_items, choice, budget);
@@ -167,8 +171,7 @@ impl Drafter<'_> {
         let stock_type = group.stock_type(pattern);
         let mut stride = 1;
         while !rest.is_empty() && !budget.is_spent() {
-            let free =
-                stock_type.area * (1.0 + 1e-9) - group.total(&pattern.placements, |item| item.area);
+            let free = stock_type.area * (1.0 + 1e-9) - group.part_area(pattern);
             let (offer, later) = rest.split_at(rest.len().min(MOST_OFFERED * stride));
             let may_fit =
                 |&item: &usize| group.items[item].may_fit[stock] && group.items[item].area <= free;

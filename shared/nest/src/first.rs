@@ -196,21 +196,16 @@ fn scarce_first(
 ) -> Option<Plan> {
     let group = drafter.group;
     let mut plan = Plan::new(wanted.to_vec());
-    let mut held_back = vec![0; wanted.len()];
-    for (index, item) in group.items.iter().enumerate() {
-        let mut stock_types = group.stock_types.iter().zip(&item.may_fit);
-        if stock_types.any(|(stock_type, &fits)| fits && stock_type.is_ample(available)) {
-            held_back[index] = std::mem::take(&mut plan.left[index]);
-        }
-    }
+    let held_back = plan.hold_back(|item| {
+        let mut stock_types = group.stock_types.iter().zip(&group.items[item].may_fit);
+        stock_types.any(|(stock_type, &fits)| fits && stock_type.is_ample(available))
+    });
     if plan.is_complete() || plan.left == wanted {
         return None;
     }
 
     drafter.complete(&mut plan, available, budget);
-    for (left, count) in plan.left.iter_mut().zip(held_back) {
-        *left += count;
-    }
+    plan.put_back(held_back);
     drafter.complete(&mut plan, available, budget);
     Some(plan)
 }

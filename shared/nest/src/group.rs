@@ -181,9 +181,14 @@ impl<'a> Group<'a> {
         placement.motion() * self.items[placement.item].middle
     }
 
+    /// The area of the parts on a sheet.
+    pub fn part_area(&self, pattern: &Pattern) -> f64 {
+        self.total(&pattern.placements, |item| item.area)
+    }
+
     /// The share of a sheet, or of a roll's used length, that its parts cover.
     pub fn cover(&self, pattern: &Pattern) -> f64 {
-        self.total(&pattern.placements, |item| item.area) / self.stock_area(pattern)
+        self.part_area(pattern) / self.stock_area(pattern)
     }
 
     pub fn stock_type(&self, pattern: &Pattern) -> &StockType {

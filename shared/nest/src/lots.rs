@@ -12,7 +12,7 @@ use crate::effort::Effort;
 use crate::engine::{Pattern, Placement};
 use crate::first;
 use crate::group::Group;
-use crate::plan::{Plan, items_on};
+use crate::plan::{Plan, item_counts};
 use crate::tuning::*;
 use crate::work;
 
@@ -23,7 +23,7 @@ const FIRST_OWED: f64 = 0.999;
 fn density(group: &Group, patterns: &[Pattern]) -> f64 {
     let covered: f64 = patterns
         .iter()
-        .map(|pattern| group.total(&pattern.placements, |item| item.area))
+        .map(|pattern| group.part_area(pattern))
         .sum();
     covered
         / patterns
@@ -263,10 +263,7 @@ impl Lot<'_> {
         let patterns = if is_last_thin { full } else { all };
 
         // A block that was broken up would leave counts that can't be repeated.
-        let mut held = vec![0; self.wanted.len()];
-        for item in items_on(patterns) {
-            held[item] += 1;
-        }
+        let held = item_counts(group, patterns);
         let is_too_many = held
             .iter()
             .zip(&self.wanted)

@@ -7,7 +7,7 @@ use kerfline_search::Budget;
 use crate::bounds::Demand;
 use crate::draft::Drafter;
 use crate::group::Group;
-use crate::plan::{Plan, count_of_stock, items_on};
+use crate::plan::{Plan, count_of_stock, item_counts};
 use crate::refit::Purpose;
 use crate::tuning::*;
 use crate::work;
@@ -111,17 +111,13 @@ impl<'a> Tail<'a> {
         let new_sheets = from_end.take_while(|it| group.stock_type(it).is_new_sheet());
         let first = plan.patterns.len() - new_sheets.count().max(1);
 
-        let mut counts = vec![0; group.items.len()];
-        for item in items_on(&plan.patterns) {
-            counts[item] += 1;
-        }
         Some(Tail {
             group,
             plan,
             available,
             first,
             sheets: plan.patterns[first..].iter().map(|it| it.stock).collect(),
-            counts,
+            counts: item_counts(group, &plan.patterns),
         })
     }
 

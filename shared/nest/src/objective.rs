@@ -7,7 +7,7 @@ use kerfline_search::Solution;
 
 use crate::bounds::Demand;
 use crate::group::Group;
-use crate::plan::{Plan, items_on};
+use crate::plan::{Plan, item_counts};
 use crate::search::{Attempt, Attempts};
 use crate::subproblem::{Subproblem, counts};
 
@@ -112,7 +112,7 @@ fn is_roll(job: &Job<Nests>, row: usize) -> bool {
 /// The pieces that a plan places, and all of the job's stock.
 fn placed_demand<'a>(job: &Job<Nests>, group: &'a Group<'a>, plan: &Plan) -> Demand<'a> {
     let available = counts(job);
-    Demand::of_items(group, items_on(&plan.patterns), |stock| {
+    Demand::of_items(group, item_counts(group, &plan.patterns), |stock| {
         available[group.stock_types[stock].row]
     })
 }

@@ -134,10 +134,7 @@ fn spares(
 
     let (rows, geometries) = spare_shapes(job, layout, grain);
     let engine = Engine::new(&geometries, &[stock], gap);
-    let mut pattern = Pattern {
-        stock: 0,
-        placements: Vec::new(),
-    };
+    let mut pattern = Pattern::empty(0);
     for item in 0..rows.len() {
         let mut wanted = vec![0; rows.len()];
         wanted[item] = most - pattern.placements.len() as u32;

@@ -42,6 +42,15 @@ pub fn items_on(patterns: &[Pattern]) -> impl Iterator<Item = usize> {
         .map(|placement| placement.item)
 }
 
+/// How many pieces of each item these sheets hold.
+pub fn item_counts(group: &Group, patterns: &[Pattern]) -> Vec<u32> {
+    let mut counts = vec![0; group.items.len()];
+    for item in items_on(patterns) {
+        counts[item] += 1;
+    }
+    counts
+}
+
 pub fn count_of_stock(patterns: &[Pattern], stock: usize) -> u32 {
     patterns
         .iter()
@@ -119,11 +128,29 @@ impl Plan {
         self.patterns.push(pattern);
     }
 
+    /// Takes some items off those that are left, so that a draft passes them over. It gives their counts.
+    pub fn hold_back(&mut self, is_held: impl Fn(usize) -> bool) -> Vec<u32> {
+        let mut held_back = vec![0; self.left.len()];
+        for (item, left) in self.left.iter_mut().enumerate() {
+            if is_held(item) {
+                held_back[item] = std::mem::take(left);
+            }
+        }
+        held_back
+    }
+
+    /// Counts as left again what [`hold_back`](Plan::hold_back) took off.
+    pub fn put_back(&mut self, held_back: Vec<u32>) {
+        for (left, count) in self.left.iter_mut().zip(held_back) {
+            *left += count;
+        }
+    }
+
     /// Sorts the sheets by the area that they hold, but keeps offcuts first and rolls last.
     pub fn put_emptiest_last(&mut self, group: &Group) {
         self.patterns.sort_by_cached_key(|pattern| {
             let stock_type = group.stock_type(pattern);
-            let held = group.total(&pattern.placements, |item| item.area) as f32;
+            let held = group.part_area(pattern) as f32;
             (
                 !stock_type.use_first,
                 stock_type.is_roll(),

@@ -213,7 +213,7 @@ impl<'a> Refit<'a> {
     fn compare_ends(&mut self, index: usize, best: &Plan, effort: &mut Effort) -> Option<Finding> {
         let group = self.group;
         let last = best.patterns.last()?;
-        let held = group.total(&last.placements, |item| item.area);
+        let held = group.part_area(last);
         let exchange = &mut self.goals[index].exchange;
         if last.stock != self.start.patterns.last()?.stock {
             return None;
@@ -237,7 +237,7 @@ impl<'a> Refit<'a> {
         let mut plan = exchange.plan.clone();
         let drafter = Drafter::for_pieces(group, &plan.left);
         let filled = effort.draft(|budget| drafter.fill(last.stock, &plan.left, budget));
-        let is_placed = filled.wanted.iter().all(|&count| count == 0);
+        let is_placed = filled.holds_all();
         plan.patterns
             .retain(|pattern| !pattern.placements.is_empty());
         plan.patterns.push(filled.pattern);

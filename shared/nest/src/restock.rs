@@ -31,7 +31,7 @@ pub fn end_cheaper(drafter: &Drafter, plan: &mut Plan, available: &[u32], budget
             }
 
             let filled = drafter.fill(stock, &head.left, budget);
-            if filled.wanted.iter().all(|&count| count == 0) {
+            if filled.holds_all() {
                 let patterns = head
                     .patterns
                     .iter()

@@ -94,7 +94,7 @@ impl Market<'_> {
 
         let offered: f64 = entering.iter().map(|&item| self.values[item]).sum();
         let mut gain = offered;
-        let mut area = group.total(&pattern.placements, |item| item.area);
+        let mut area = group.part_area(pattern);
         area += entering
             .iter()
             .map(|&item| group.items[item].area)

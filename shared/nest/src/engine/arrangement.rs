@@ -116,10 +116,7 @@ impl<'a> Arrangement<'a> {
         let mut patterns: Vec<Pattern> = self
             .sheets
             .iter()
-            .map(|it| Pattern {
-                stock: it.stock,
-                placements: Vec::new(),
-            })
+            .map(|sheet| Pattern::empty(sheet.stock))
             .collect();
         for body in &self.bodies {
             if let Some(item) = body.item {

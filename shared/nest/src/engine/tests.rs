@@ -55,10 +55,7 @@ impl Case {
         let order = (0..wanted.len()).collect::<Vec<_>>();
         let mut patterns = Vec::new();
         while wanted.iter().any(|&count| count > 0) {
-            let mut pattern = Pattern {
-                stock: 0,
-                placements: Vec::new(),
-            };
+            let mut pattern = Pattern::empty(0);
             self.engine
                 .fill(&mut pattern, &mut wanted, &order, &mut budget());
             assert!(!pattern.placements.is_empty(), "{wanted:?} are left");
