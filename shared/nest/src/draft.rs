@@ -38,7 +38,7 @@ impl DraftStyle {
 }
 
 /// The stock types on which a draft has found that nothing fits. What is wanted only shrinks, so they stay so.
-struct Barren {
+struct UnusableStock {
     stock_types: BTreeSet<usize>,
     /// The work that may yet go on finding more.
     work_left: u64,
@@ -95,13 +95,13 @@ impl<'a> Drafter<'a> {
         }
 
         let mut stock_left = plan.stock_left(self.group, available);
-        let mut barren = Barren {
+        let mut unusable = UnusableStock {
             stock_types: BTreeSet::new(),
-            work_left: (budget.left() as f64 * BARREN_SHARE) as u64,
+            work_left: (budget.left() as f64 * UNUSABLE_STOCK_SHARE) as u64,
         };
         while !plan.is_complete() {
             let Some(FilledPattern { pattern, wanted }) =
-                self.next_pattern(&plan.left, &stock_left, &mut barren, budget)
+                self.next_pattern(&plan.left, &stock_left, &mut unusable, budget)
             else {
                 break;
             };
@@ -144,15 +144,15 @@ impl<'a> Drafter<'a> {
         &self,
         wanted: &[u32],
         available: &[u32],
-        barren: &mut Barren,
+        unusable: &mut UnusableStock,
         budget: &mut Budget,
     ) -> Option<FilledPattern> {
         let group = self.group;
         budget.count(work::ITEM, wanted.len() * group.stock_types.len());
         let mut candidates: Vec<usize> = (0..group.stock_types.len())
             .filter(|&stock| available[group.stock_types[stock].row] > 0)
-            .filter(|&stock| !group.is_outdone[stock])
-            .filter(|stock| !barren.stock_types.contains(stock))
+            .filter(|&stock| !group.is_dominated[stock])
+            .filter(|stock| !unusable.stock_types.contains(stock))
             .filter(|&stock| group.may_hold_any(stock, wanted))
             .collect();
         let rank = |stock: usize| {
@@ -176,8 +176,8 @@ impl<'a> Drafter<'a> {
         let mut trials = 0;
         for stock in candidates {
             let stock_type = &group.stock_types[stock];
-            let Some(filled) = self.try_fill(stock, wanted, barren, budget) else {
-                barren.stock_types.insert(stock);
+            let Some(filled) = self.try_fill(stock, wanted, unusable, budget) else {
+                unusable.stock_types.insert(stock);
                 continue;
             };
 
@@ -205,20 +205,25 @@ impl<'a> Drafter<'a> {
         &self,
         stock: usize,
         wanted: &[u32],
-        barren: &mut Barren,
+        unusable: &mut UnusableStock,
         budget: &mut Budget,
     ) -> Option<FilledPattern> {
         let is_used = |filled: &FilledPattern| !filled.pattern.placements.is_empty();
+
+        // Once offcuts that hold nothing have used up their time, one is searched only if a part's box fits it.
         let mut by_boxes = None;
-        if self.group.stock_types[stock].use_first && barren.work_left == 0 {
+        if self.group.stock_types[stock].use_first && unusable.work_left == 0 {
             let filled = budget.within(0, |budget| self.fill(stock, wanted, budget));
-            by_boxes = Some(Some(filled).filter(is_used)?);
+            if !is_used(&filled) {
+                return None;
+            }
+            by_boxes = Some(filled);
         }
 
         let start = budget.spent();
         let filled = Some(self.fill(stock, wanted, budget)).filter(is_used);
         if filled.is_none() {
-            barren.work_left = barren.work_left.saturating_sub(budget.spent() - start);
+            unusable.work_left = unusable.work_left.saturating_sub(budget.spent() - start);
         }
         filled.or(by_boxes)
     }

@@ -8,6 +8,9 @@ use crate::lattice::{self, Choice};
 use crate::tuning::*;
 use crate::{columns, shelves, work};
 
+/// The share by which rounding may put the area of parts that fill a sheet over the sheet's own.
+const AREA_ROUNDING: f64 = 1e-9;
+
 /// A pattern, and how many of each item are still wanted after it.
 pub struct FilledPattern {
     pub pattern: Pattern,
@@ -22,7 +25,7 @@ impl FilledPattern {
 }
 
 impl Drafter<'_> {
-    /// A little more than its area for a large part, which is the harder to place.
+    /// The sum of its parts' areas, each to the power 17/16. That favours large parts, which are the harder to place.
     pub fn worth(&self, pattern: &Pattern) -> f64 {
         self.group.total(&pattern.placements, |item| {
             item.size * item.size.sqrt().sqrt().sqrt().sqrt()
@@ -171,7 +174,7 @@ impl Drafter<'_> {
         let stock_type = group.stock_type(pattern);
         let mut stride = 1;
         while !rest.is_empty() && !budget.is_spent() {
-            let free = stock_type.area * (1.0 + 1e-9) - group.part_area(pattern);
+            let free = stock_type.area * (1.0 + AREA_ROUNDING) - group.part_area(pattern);
             let (offer, later) = rest.split_at(rest.len().min(MOST_OFFERED * stride));
             let may_fit =
                 |&item: &usize| group.items[item].may_fit[stock] && group.items[item].area <= free;

@@ -225,7 +225,7 @@ fn other_styles(
     // Each of a few kinds of new stock takes a turn as the favourite, in every style that it would get on its own.
     let is_new = |&stock: &usize| {
         let stock_type = &group.stock_types[stock];
-        !stock_type.use_first && !group.is_outdone[stock] && available[stock_type.row] > 0
+        !stock_type.use_first && !group.is_dominated[stock] && available[stock_type.row] > 0
     };
     let new_stock: Vec<usize> = (0..group.stock_types.len()).filter(is_new).collect();
     if new_stock.len() > 1 {

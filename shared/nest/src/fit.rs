@@ -10,6 +10,9 @@ use crate::grain::OrderGrain;
 use crate::stock_type::StockType;
 use crate::tuning::*;
 
+/// In degrees. Angles that differ by less are one orientation.
+const ANGLE_ROUNDING: f64 = 1e-9;
+
 /// A part's angle and hand, with the box that it then takes about its origin.
 #[derive(Clone, Copy, Debug)]
 pub struct Orientation {
@@ -36,7 +39,7 @@ impl Orientation {
     }
 
     fn is_at(&self, degrees: f64) -> bool {
-        ((degrees - self.degrees + 180.0).rem_euclid(360.0) - 180.0).abs() < 1e-9
+        ((degrees - self.degrees + 180.0).rem_euclid(360.0) - 180.0).abs() < ANGLE_ROUNDING
     }
 
     /// The placement that puts the lower left corner of the part's box at `corner`.

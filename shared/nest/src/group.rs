@@ -44,7 +44,7 @@ pub struct Group<'a> {
     pub shapes: &'a [Shape<'a>],
     pub stock_types: &'a [StockType],
     /// For each stock type, whether another makes it needless but as a last sheet.
-    pub is_outdone: Vec<bool>,
+    pub is_dominated: Vec<bool>,
     pub items: Vec<Item>,
     /// How many single parts there are in all.
     pub pieces: u32,
@@ -89,7 +89,7 @@ impl<'a> Group<'a> {
             rules: &job.rules,
             shapes: &order.shapes,
             stock_types: &order.stock_types,
-            is_outdone: stock_type::outdone(job, &order.stock_types),
+            is_dominated: stock_type::dominated(job, &order.stock_types),
             column_width: column_width(order),
             items,
             pieces: order.pieces(),

@@ -71,8 +71,9 @@ impl<'a> Improver<'a> {
     /// Whether it is a small order that might yet go on cheaper sheets, and has several sizes to choose from.
     pub fn is_choosing_sizes(&self) -> bool {
         let group = self.group;
-        let stock_types = group.stock_types.iter().zip(&group.is_outdone);
-        let mut sizes = stock_types.filter(|(it, is_outdone)| it.is_new_sheet() && !**is_outdone);
+        let stock_types = group.stock_types.iter().zip(&group.is_dominated);
+        let mut sizes =
+            stock_types.filter(|(it, is_dominated)| it.is_new_sheet() && !**is_dominated);
         !self.is_proven && group.pieces <= MOST_PIECES_GIVEN_EXTRA && sizes.nth(1).is_some()
     }
 

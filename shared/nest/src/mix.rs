@@ -161,7 +161,7 @@ impl<'a> Tail<'a> {
             .stock_for_items(&self.counts)
             .filter(is_on_offer)
             .collect();
-        kinds.retain(|&stock| !group.is_outdone[stock]);
+        kinds.retain(|&stock| !group.is_dominated[stock]);
         kinds.sort_by(|&a, &b| rate(a).total_cmp(&rate(b)));
         let others = kinds.split_off(kinds.len().min(MOST_STOCK_CHOICES));
 

@@ -74,8 +74,11 @@ pub fn cut_down(group: &Group, plan: &mut Plan, available: &[u32]) -> bool {
     };
 
     let choices = group.stock_types.iter().enumerate().filter(would_do);
-    let cheapest = choices.min_by_key(|(_, other)| outlay(other));
-    cheapest.inspect(|&(stock, _)| last.stock = stock).is_some()
+    let Some((cheapest, _)) = choices.min_by_key(|(_, other)| outlay(other)) else {
+        return false;
+    };
+    last.stock = cheapest;
+    true
 }
 
 /// The cheaper stock types that might hold all the patterns from `first` on, dearest first.

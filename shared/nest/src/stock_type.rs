@@ -189,7 +189,7 @@ impl StockType {
         })
     }
 
-    /// The edges that [`is_clear`](Place::is_clear) looks at.
+    /// The edges that [`is_clear`](StockType::is_clear) looks at.
     pub fn edge_count(&self) -> usize {
         self.remnant()
             .into_iter()
@@ -225,7 +225,7 @@ impl StockType {
 
 /// For each stock type, whether it is a new sheet that fits within a plain, unlimited and larger one of no higher
 /// price. Such a sheet can't make a plan cheaper, so it is only ever the last.
-pub fn outdone(job: &Job<Nests>, stock_types: &[StockType]) -> Vec<bool> {
+pub fn dominated(job: &Job<Nests>, stock_types: &[StockType]) -> Vec<bool> {
     let is_ample = |it: &&StockType| {
         it.is_new_sheet() && it.is_plain() && job.stock[it.row].available.is_none()
     };
@@ -234,13 +234,13 @@ pub fn outdone(job: &Job<Nests>, stock_types: &[StockType]) -> Vec<bool> {
         .filter(is_ample)
         .take(FEW_STOCK_TYPES)
         .collect();
-    let outdoes = |rival: &StockType, other: &StockType| {
+    let dominates = |rival: &StockType, other: &StockType| {
         rival.price <= other.price && rival.area > other.area && rival.has_room_for(other.inner)
     };
 
-    let is_outdone =
-        |it: &StockType| it.is_new_sheet() && rivals.iter().any(|rival| outdoes(rival, it));
-    stock_types.iter().map(is_outdone).collect()
+    let is_dominated =
+        |it: &StockType| it.is_new_sheet() && rivals.iter().any(|rival| dominates(rival, it));
+    stock_types.iter().map(is_dominated).collect()
 }
 
 /// The same stock types with another edge spacing.

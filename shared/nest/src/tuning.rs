@@ -127,7 +127,7 @@ pub const MOST_RESTOCK_MISSES: usize = 3;
 /// Of more cheaper sheets than this, an even sample is tried.
 pub const MOST_RESTOCK_TRIALS: usize = 100;
 /// Once offcuts that hold nothing have taken this share of a draft's time, one is tried only if a part's box fits it.
-pub const BARREN_SHARE: f64 = 0.15;
+pub const UNUSABLE_STOCK_SHARE: f64 = 0.15;
 
 /// The tasks in a lap, and so the most threads that a search keeps busy.
 pub const LANE_COUNT: usize = 6;

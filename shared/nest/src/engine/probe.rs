@@ -10,6 +10,9 @@ use super::shape::{DIRECTIONS, LANES, Lanes, Octagons, Turn, TurnedShape};
 use super::tally::Tally;
 use super::tuning::*;
 
+/// As a share of a coordinate: more than single precision can lose of it.
+const POSITION_ROUNDING: f64 = 1e-6;
+
 /// A piece or an obstacle in its position.
 #[derive(Clone)]
 pub struct Body {
@@ -29,8 +32,8 @@ impl Body {
 
     /// The octagon round it, grown by its gap and by more than single precision can lose.
     fn reaches(&self) -> Lanes {
-        let margin =
-            self.gap + 1e-6 * (self.at.x.abs() + self.at.y.abs() + self.shape.template.radius);
+        let margin = self.gap
+            + POSITION_ROUNDING * (self.at.x.abs() + self.at.y.abs() + self.shape.template.radius);
         std::array::from_fn(|direction| {
             self.shape.reaches[direction]
                 + (DIRECTIONS[direction].dot(self.at.to_vec2()) + margin) as f32

@@ -21,7 +21,7 @@ impl<'a> ValidArrangement<'a> {
         let reach = self.score.reach;
         let mut arrangement = self.arrangement.clone();
         let last = count - 1;
-        let start = arrangement.sheets[count - 1].frame.x0;
+        let start = arrangement.sheets[last].frame.x0;
         let parts: Vec<usize> = arrangement.parts_on(last).collect();
         let usual_size = (arrangement.area_on(last) / parts.len() as f64).sqrt();
         let slice = (step * (reach - start).min(LONGEST_IN_PARTS * usual_size)).max(2.0 * TOUCH_MM);

@@ -13,6 +13,9 @@ use super::template::{Detail, Template};
 use super::tuning::*;
 use super::{ItemGeometry, QUARTER_TURNS};
 
+/// A hole that is smaller than the smallest item by no more than this share may still hold it exactly.
+const HOLE_SLACK: f64 = 1e-6;
+
 /// The turns in which an item is tried.
 pub struct Variants {
     pub template: Arc<Template>,
@@ -31,7 +34,12 @@ impl Variants {
         least_area: f64,
         most_edge_blocks: usize,
     ) -> Variants {
-        let template = Template::new(&item.regions, detail, least_area * (1.0 - 1e-6), f64::MAX);
+        let template = Template::new(
+            &item.regions,
+            detail,
+            least_area * (1.0 - HOLE_SLACK),
+            f64::MAX,
+        );
 
         let angles = match &item.turning {
             Turning::Any => likely_angles(&template),
