@@ -196,21 +196,16 @@ fn scarce_first(
 ) -> Option<Plan> {
     let group = drafter.group;
     let mut plan = Plan::new(wanted.to_vec());
-    let mut held_back = vec![0; wanted.len()];
-    for (index, item) in group.items.iter().enumerate() {
-        let mut stock_types = group.stock_types.iter().zip(&item.may_fit);
-        if stock_types.any(|(stock_type, &fits)| fits && stock_type.is_ample(available)) {
-            held_back[index] = std::mem::take(&mut plan.left[index]);
-        }
-    }
+    let held_back = plan.hold_back(|item| {
+        let mut stock_types = group.stock_types.iter().zip(&group.items[item].may_fit);
+        stock_types.any(|(stock_type, &fits)| fits && stock_type.is_ample(available))
+    });
     if plan.is_complete() || plan.left == wanted {
         return None;
     }
 
     drafter.complete(&mut plan, available, budget);
-    for (left, count) in plan.left.iter_mut().zip(held_back) {
-        *left += count;
-    }
+    plan.put_back(held_back);
     drafter.complete(&mut plan, available, budget);
     Some(plan)
 }
@@ -230,7 +225,7 @@ fn other_styles(
     // Each of a few kinds of new stock takes a turn as the favourite, in every style that it would get on its own.
     let is_new = |&stock: &usize| {
         let stock_type = &group.stock_types[stock];
-        !stock_type.use_first && !group.is_outdone[stock] && available[stock_type.row] > 0
+        !stock_type.use_first && !group.is_dominated[stock] && available[stock_type.row] > 0
     };
     let new_stock: Vec<usize> = (0..group.stock_types.len()).filter(is_new).collect();
     if new_stock.len() > 1 {

@@ -44,7 +44,7 @@ pub struct Group<'a> {
     pub shapes: &'a [Shape<'a>],
     pub stock_types: &'a [StockType],
     /// For each stock type, whether another makes it needless but as a last sheet.
-    pub is_outdone: Vec<bool>,
+    pub is_dominated: Vec<bool>,
     pub items: Vec<Item>,
     /// How many single parts there are in all.
     pub pieces: u32,
@@ -89,7 +89,7 @@ impl<'a> Group<'a> {
             rules: &job.rules,
             shapes: &order.shapes,
             stock_types: &order.stock_types,
-            is_outdone: stock_type::outdone(job, &order.stock_types),
+            is_dominated: stock_type::dominated(job, &order.stock_types),
             column_width: column_width(order),
             items,
             pieces: order.pieces(),
@@ -181,9 +181,14 @@ impl<'a> Group<'a> {
         placement.motion() * self.items[placement.item].middle
     }
 
+    /// The area of the parts on a sheet.
+    pub fn part_area(&self, pattern: &Pattern) -> f64 {
+        self.total(&pattern.placements, |item| item.area)
+    }
+
     /// The share of a sheet, or of a roll's used length, that its parts cover.
     pub fn cover(&self, pattern: &Pattern) -> f64 {
-        self.total(&pattern.placements, |item| item.area) / self.stock_area(pattern)
+        self.part_area(pattern) / self.stock_area(pattern)
     }
 
     pub fn stock_type(&self, pattern: &Pattern) -> &StockType {

@@ -31,7 +31,7 @@ pub fn end_cheaper(drafter: &Drafter, plan: &mut Plan, available: &[u32], budget
             }
 
             let filled = drafter.fill(stock, &head.left, budget);
-            if filled.wanted.iter().all(|&count| count == 0) {
+            if filled.holds_all() {
                 let patterns = head
                     .patterns
                     .iter()
@@ -74,8 +74,11 @@ pub fn cut_down(group: &Group, plan: &mut Plan, available: &[u32]) -> bool {
     };
 
     let choices = group.stock_types.iter().enumerate().filter(would_do);
-    let cheapest = choices.min_by_key(|(_, other)| outlay(other));
-    cheapest.inspect(|&(stock, _)| last.stock = stock).is_some()
+    let Some((cheapest, _)) = choices.min_by_key(|(_, other)| outlay(other)) else {
+        return false;
+    };
+    last.stock = cheapest;
+    true
 }
 
 /// The cheaper stock types that might hold all the patterns from `first` on, dearest first.
