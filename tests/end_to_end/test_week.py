@@ -98,6 +98,22 @@ def test_a_working_week(deployment):
     assert whole_sheets(user, "qty") == left and not used & {row["id"] for row in store(user)}
 
 
+def test_labels_skip_the_numbers_of_pieces_that_were_cut_out_of_order(deployment):
+    user = deployment.user("bench")
+    request = {"unit": "ft", "sheets": [{"width": 4, "height": 4}], "parts": [{"width": 3.5, "height": 1.5, "qty": 3}]}
+
+    def counts(plan):
+        return re.findall(r"(\d) of 3", label_text(user, plan))
+
+    first = user.tool("solve_sheet", request)
+    assert counts(first) == ["1", "2", "3"]
+    assert "3' 6\" × 1' 6\"" in label_text(user, first) and " ft" not in label_text(user, first)
+
+    user.tool("record_plan", {"id": first["id"], "action": "cut", "layouts": [{"layout": 2, "count": 1}]})
+    on_first_sheet = first["layouts"][0]["items"][0]["quantity"]
+    assert counts(user.tool("solve_sheet", request | {"continues": first["id"]})) == counts(first)[:on_first_sheet]
+
+
 def test_the_command_keeps_a_store(tmp_path):
     def kerfline(*arguments):
         return run(KERFLINE, *arguments, "--data", tmp_path, cwd=tmp_path)

@@ -1,6 +1,6 @@
 //! A request once it has been read: stock, parts and rules that are known to be valid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use schemars::JsonSchema;
@@ -207,17 +207,24 @@ pub struct Part<P> {
 impl<P> Part<P> {
     /// The pieces that earlier plans have cut, which `quantity` leaves out.
     pub fn already_cut(&self) -> u32 {
-        self.carried.map_or(0, |carried| carried.already_cut)
+        let carried = self.carried.as_ref();
+        carried.map_or(0, |carried| carried.cut_pieces.len() as u32)
+    }
+
+    /// What its pieces' labels count, in the order of the layouts: the 3 of "3 of 4". Cut pieces keep their numbers.
+    pub fn piece_numbers(&self) -> impl Iterator<Item = u32> {
+        let carried = self.carried.as_ref();
+        (1..).filter(move |number| carried.is_none_or(|it| !it.cut_pieces.contains(number)))
     }
 }
 
 /// What a part row keeps from the plans that its job continues.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Carried {
     /// The number on its labels, from 1.
     pub number: u32,
-    /// How many of its pieces those plans have cut.
-    pub already_cut: u32,
+    /// The pieces that those plans have cut, by their [numbers](Part::piece_numbers).
+    pub cut_pieces: BTreeSet<u32>,
 }
 
 /// The schemas for cutting let the stock be left out, since the service may add the store's before this reads them.
@@ -312,7 +319,7 @@ impl<K: Kind> Job<K> {
 
     /// The number on a part's labels: its row as people count, unless it keeps an earlier plan's.
     pub fn part_number(&self, row: usize) -> usize {
-        let carried = self.parts.get(row).and_then(|part| part.carried);
+        let carried = self.parts.get(row).and_then(|part| part.carried.as_ref());
         carried.map_or(row + 1, |carried| carried.number as usize)
     }
 

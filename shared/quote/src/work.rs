@@ -217,8 +217,11 @@ fn labour<K: Quoted>(costing: &mut Costing<K>) {
 fn warn_of_what_is_not_priced<K: Quoted>(costing: &mut Costing<K>) {
     let job = costing.job;
     let left_out: u64 = costing.left_out().map(|(_, count)| count).sum();
-    let carried = job.parts.iter().filter_map(|part| part.carried);
-    let already_cut: u64 = carried.map(|it| u64::from(it.already_cut)).sum();
+    let already_cut: u64 = job
+        .parts
+        .iter()
+        .map(|part| u64::from(part.already_cut()))
+        .sum();
 
     let mut spares = 0;
     for layout in costing.layouts {

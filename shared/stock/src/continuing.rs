@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use kerfline_model::plan::{AnyPlan, Step};
 use kerfline_model::words::{counted, quoted};
-use kerfline_model::{Carried, Errors, Job, Material, Pointer, Problem, Stock};
+use kerfline_model::{Carried, Errors, Job, Material, Part, Pointer, Problem, Stock};
 
 use crate::kinds::Stocked;
 use crate::progress::Progress;
@@ -30,6 +30,8 @@ struct KnownPart {
     label: Option<String>,
     /// The pieces cut, by how many of them a run of their matched set then had: 0 outside a set.
     cut: BTreeMap<u32, u32>,
+    /// The numbers on the labels of those pieces.
+    cut_pieces: BTreeSet<u32>,
     /// It is in the plan that is continued, and not only in one before that.
     is_current: bool,
 }
@@ -135,7 +137,30 @@ fn run_lengths<K: Stocked>(job: &Job<K>) -> Vec<u32> {
     lengths
 }
 
+/// For each part row, the numbers on the labels of its cut pieces. A layout's copies are taken to be cut in order.
+fn cut_piece_numbers<K: Stocked>(step: &Step<K>, progress: &Progress) -> Vec<Vec<u32>> {
+    let parts = &step.job.parts;
+    let mut numbers: Vec<_> = parts.iter().map(Part::piece_numbers).collect();
+    let mut cut = vec![Vec::new(); parts.len()];
+    for (index, layout) in step.layouts.iter().enumerate() {
+        let placed = step.job.placed_of_each(std::slice::from_ref(layout));
+        for (row, pieces) in placed.into_iter().enumerate() {
+            let cut_pieces = pieces * u64::from(progress.cut_of(index)) / u64::from(layout.count);
+            let printed: Vec<u32> = numbers[row].by_ref().take(pieces as usize).collect();
+            cut[row].extend(printed.into_iter().take(cut_pieces as usize));
+        }
+    }
+    cut
+}
+
 impl KnownPart {
+    /// Two plans that were both cut from may have printed one number twice. Unused numbers then make up the count.
+    fn numbers_of_cut(&self, count: u32) -> BTreeSet<u32> {
+        let unused = (1..).filter(|number| !self.cut_pieces.contains(number));
+        let numbers = self.cut_pieces.iter().copied().chain(unused);
+        numbers.take(count as usize).collect()
+    }
+
     fn all_cut(&self) -> u32 {
         self.cut.values().sum()
     }
@@ -145,12 +170,10 @@ impl History {
     /// Plans come from the oldest, which also brings what was cut before it.
     fn add_plan<K: Stocked>(&mut self, step: &Step<K>, progress: &Progress, is_oldest: bool) {
         let job = &step.job;
-        let mut cut_layouts = step.layouts.clone();
-        for (index, layout) in cut_layouts.iter_mut().enumerate() {
-            layout.count = progress.cut_of(index);
+        for (index, layout) in step.layouts.iter().enumerate() {
             let stock = &job.stock[layout.stock];
             if stock.store_row.is_none() {
-                *self.cut_stock.entry(stock_key::<K>(stock)).or_default() += layout.count;
+                *self.cut_stock.entry(stock_key::<K>(stock)).or_default() += progress.cut_of(index);
             }
         }
         for stock in job.stock.iter().filter(|_| is_oldest) {
@@ -160,7 +183,7 @@ impl History {
         for known in self.parts.values_mut() {
             known.is_current = false;
         }
-        let cut = job.placed_of_each(&cut_layouts);
+        let cut = cut_piece_numbers(step, progress);
         let runs = run_lengths(job);
         for (row, part) in job.parts.iter().enumerate() {
             let known = self.parts.entry(job.part_number(row) as u32).or_default();
@@ -169,10 +192,14 @@ impl History {
             if known.signature != signature || known.material != material {
                 // An earlier plan went on being cut, to a size that this one had already changed.
                 known.cut.clear();
+                known.cut_pieces.clear();
             }
 
-            let carried = if is_oldest { part.already_cut() } else { 0 };
-            *known.cut.entry(runs[row]).or_default() += cut[row] as u32 + carried;
+            let carried = part.carried.iter().filter(|_| is_oldest);
+            for piece in carried.flat_map(|it| &it.cut_pieces).chain(&cut[row]) {
+                *known.cut.entry(runs[row]).or_default() += 1;
+                known.cut_pieces.insert(*piece);
+            }
             known.signature = signature;
             known.material = material;
             known.label.clone_from(&part.label);
@@ -259,9 +286,10 @@ impl History {
                 ));
             }
             part.quantity -= already_cut;
+            let cut_pieces = known(row).map(|known| known.numbers_of_cut(already_cut));
             part.carried = Some(Carried {
                 number,
-                already_cut,
+                cut_pieces: cut_pieces.unwrap_or_default(),
             });
         }
 

@@ -121,9 +121,10 @@ impl Row {
             Form::Rectangle(sides) => Length::sides_text(&sides, unit),
             Form::Remnant(sides) => format!("remnant {}", Length::sides_text(&sides, unit)),
         };
+        let size = unit.after(size);
         match self.material.text(unit) {
-            material if material.is_empty() => format!("{size} {unit}"),
-            material => format!("{size} {unit}, {material}"),
+            material if material.is_empty() => size,
+            material => format!("{size}, {material}"),
         }
     }
 

@@ -60,12 +60,12 @@ pub(super) fn of_plan<K: Kind>(plan: &Plan<K>, options: &Options) -> Vec<OffcutL
 
 fn size_text(offcut: &Offcut, unit: Unit) -> String {
     match offcut {
-        Offcut::Bar { length, .. } => format!("{} {unit}", length.shop_text(unit)),
+        Offcut::Bar { length, .. } => unit.after(length.shop_text(unit)),
         Offcut::Blank { size, outline, .. } if !outline.is_empty() => {
-            format!("within {} {unit}", Length::sides_text(size, unit))
+            format!("within {}", unit.after(Length::sides_text(size, unit)))
         }
         Offcut::Sheet { size, .. } | Offcut::Blank { size, .. } => {
-            format!("{} {unit}", Length::sides_text(size, unit))
+            unit.after(Length::sides_text(size, unit))
         }
     }
 }

@@ -41,7 +41,7 @@ impl PartLabel {
             item,
             number: text::part_number(job, item),
             name,
-            size: format!("{} {unit}", K::part_text(&part.shape, unit)),
+            size: unit.after(K::part_text(&part.shape, unit)),
             count,
             source,
         }
@@ -71,12 +71,7 @@ pub(super) fn in_cutting_order<K: Presented>(step: &Step<K>) -> Vec<PartLabel> {
     }
 
     let mut labels = Vec::new();
-    let mut counts = step
-        .job
-        .parts
-        .iter()
-        .map(Part::already_cut)
-        .collect::<Vec<_>>();
+    let mut numbers: Vec<_> = step.job.parts.iter().map(Part::piece_numbers).collect();
     let mut stock_number = 0;
     for (index, layout) in step.layouts.iter().enumerate() {
         let order = K::cutting_order(&step.job, layout);
@@ -85,8 +80,8 @@ pub(super) fn in_cutting_order<K: Presented>(step: &Step<K>) -> Vec<PartLabel> {
             for role in &order {
                 let (item, count) = match *role {
                     Role::Part(item) => {
-                        counts[item] += 1;
-                        (item, format!("{} of {}", counts[item], totals[item]))
+                        let number = numbers[item].next().unwrap_or_default();
+                        (item, format!("{number} of {}", totals[item]))
                     }
                     Role::Spare(item) => (item, "spare".to_owned()),
                     _ => continue,

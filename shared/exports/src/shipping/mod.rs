@@ -85,11 +85,11 @@ impl Package<'_> {
         let unit = self.job.unit();
         let outer = &self.layout.detail.outer_size;
         if self.kind() == SpaceKind::Pallet && outer.is_stated() {
-            return format!("{} {unit}", Length::sides_text(&outer.sides(), unit));
+            return unit.after(Length::sides_text(&outer.sides(), unit));
         }
 
         let room = &self.job.stock[self.layout.stock].shape.size;
-        format!("{} {unit} inside", Length::sides_text(room, unit))
+        format!("{} inside", unit.after(Length::sides_text(room, unit)))
     }
 }
 

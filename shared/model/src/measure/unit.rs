@@ -38,6 +38,16 @@ impl Unit {
         matches!(self, Unit::In | Unit::Ft)
     }
 
+    /// Puts the unit after a size as a shop reads it, unless that has its own: "1/8 in", but `4' 3"` and "3 mm".
+    pub fn after(self, size: impl Into<String>) -> String {
+        let size = size.into();
+        if size.ends_with(" mm") || size.contains(['\'', '"']) {
+            size
+        } else {
+            format!("{size} {self}")
+        }
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             Unit::Mm => "mm",

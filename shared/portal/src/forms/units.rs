@@ -78,12 +78,7 @@ pub(super) fn name(unit: Unit) -> &'static str {
 
 /// A kerf or another small size with its unit, such as "1/8 in". One that has a unit of its own gets no second.
 pub(crate) fn size_with_unit(size: Length, unit: Unit) -> String {
-    let text = size.thickness_text(unit);
-    if text.ends_with(" mm") || text.ends_with('"') {
-        text
-    } else {
-        format!("{text} {unit}")
-    }
+    unit.after(size.thickness_text(unit))
 }
 
 impl Entries {

@@ -202,7 +202,7 @@ pub(super) fn size_text(row: &ListedRow, unit: Unit) -> String {
         .into_iter()
         .filter_map(side)
         .collect();
-    let size = format!("{} {unit}", Length::sides_text(&sides, unit));
+    let size = unit.after(Length::sides_text(&sides, unit));
     if row.details.contains_key("outline") {
         format!("Shaped, within {size}")
     } else {
