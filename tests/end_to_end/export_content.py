@@ -14,7 +14,7 @@ import pypdf
 
 def content_of(name, body):
     """`name` is the export's format."""
-    if name in ("dxf", "cut_svg") and zipfile.is_zipfile(io.BytesIO(body)):
+    if name in ("dxf", "dxf_r12", "cut_svg") and zipfile.is_zipfile(io.BytesIO(body)):
         with zipfile.ZipFile(io.BytesIO(body)) as archive:
             return {file: READERS[name](archive.read(file)) for file in archive.namelist()}
     return READERS[name](body)
@@ -59,6 +59,8 @@ def dxf_shapes(body):
             numbers = [*entity.dxf.center.vec2, entity.dxf.radius]
         elif entity.dxftype() == "LINE":
             numbers = [*entity.dxf.start.vec2, *entity.dxf.end.vec2]
+        elif entity.dxftype() == "POLYLINE":
+            numbers = [number for vertex in entity.vertices for number in vertex.format("xyb")]
         else:
             numbers = [number for vertex in entity.get_points("xyb") for number in vertex]
         shapes.append(f"{entity.dxf.layer} {entity.dxftype()} " + " ".join(f"{number:.4f}" for number in numbers))
@@ -75,12 +77,14 @@ READERS = {
     "pdf": pdf_numbers,
     "labels": pdf_numbers,
     "packing_list": pdf_numbers,
+    "quote": pdf_numbers,
     "svg": svg_numbers,
     "csv": csv_rows,
     "xlsx": workbook_numbers,
     "saw_csv": csv_rows,
     "cut_svg": svg_shapes,
     "dxf": dxf_shapes,
+    "dxf_r12": dxf_shapes,
     "glb": glb_geometry,
     "json": json.loads,
 }

@@ -2,8 +2,8 @@
 
 To add a release's, run this with its executables and a new name:
 
-    tests/run python tests/end_to_end/stored_data.py folder format-2
-    tests/run python tests/end_to_end/stored_data.py table format-2-table
+    tests/run python tests/end_to_end/stored_data.py folder format-3
+    tests/run python tests/end_to_end/stored_data.py table format-3-table
 """
 
 import json
@@ -56,6 +56,10 @@ LOAD = QUICKLY | {
     "then": {"spaces": [{"kind": "vehicle", "length": 3000, "width": 1700, "height": 1000, "cost": 80}]},
 }
 
+MITRED = {"length": 1520, "quantity": 4, "angles": {"start": 45, "end": -45}, "depth": 50, "flip": "any"}
+RACK = {"unit": "mm", "sheets": [{"width": 1200, "height": 800, "qty": 5, "cost": 20, "location": "Rack A"}]}
+SAW = {"type": "saw", "unit": "mm", "name": "Panel saw", "kerf": 4.4, "trim": 10}
+
 
 def finish(user, job):
     for _ in range(6):
@@ -65,6 +69,19 @@ def finish(user, job):
     return job
 
 
+def fill_the_shop(user):
+    """A default saw, and a plan from the store that is quoted, reserved and partly cut."""
+    assert user.send("PUT", "/v1/machines/saw", SAW).status == 200
+    assert user.send("PUT", "/v1/machines/saw/default", {"default_for": ["sheet"]}).status == 200
+    user.tool("add_stock", RACK)
+
+    parts = [{"width": 700, "height": 500, "quantity": 3, "label": "Shelf"}]
+    plan = user.tool("solve_sheet", QUICKLY | {"name": "Shelves", "from_stock": True, "parts": parts})["id"]
+    user.tool("quote_plan", {"id": plan, "currency": "EUR", "setup": "25", "markup_percent": 40})
+    user.tool("record_plan", {"id": plan, "action": "reserve"})
+    user.tool("record_plan", {"id": plan, "action": "cut", "layouts": [{"layout": 1, "count": 1}]})
+
+
 def fill(user):
     """Stores one of everything. Returns the figures that NEST is planned with."""
     user.tool("upload_file", {"file_path": "drawings/ring.svg", "content": RING})
@@ -72,8 +89,10 @@ def fill(user):
     user.send("POST", "/v1/spaces", CARTON | {"unit": "mm"})
 
     user.tool("solve_linear", BARS)
+    user.tool("solve_linear", QUICKLY | {"stocks": [{"length": 6000}], "parts": [MITRED]})
     user.tool("solve_sheet", SHEETS)
-    finish(user, user.tool("start_nest", QUICKLY | {"sheets": [{"width": 200, "height": 80}], "library": library}))
+    fill_the_shop(user)
+    finish(user, user.tool("start_nest", QUICKLY | {"sheets": [{"width": 200, "height": 90}], "library": library}))
     finish(user, user.tool("start_load", LOAD))
     nested = finish(user, user.tool("start_nest", NEST))
     return user.tool("plan_report", {"id": nested["id"]})["figures"]
@@ -93,9 +112,11 @@ def read_back(user, path):
 
 def read_everything(user):
     paths = ["/v1/plans", "/v1/jobs?status=done", "/v1/parts", "/v1/spaces", "/v1/files"]
+    paths += ["/v1/machines", "/v1/stock?unit=mm", "/v1/stock-ledger?unit=mm"]
     for plan in user.send("GET", "/v1/plans").json()["plans"]:
         path = f"/v1/plans/{plan['id']}"
         paths.append(f"{path}?detail=full")
+        paths += [f"{path}/record"] if plan.get("name") == "Shelves" else []
         paths += [f"{path}/exports/{name}" for name in user.send("GET", path).json()["exports"]]
     return {path: read_back(user, path) for path in paths}
 

@@ -52,7 +52,7 @@ def as_if_just_stored(job_record, expected):
     return json.dumps(record)
 
 
-@pytest.mark.parametrize("name", ["format-1", "format-1-defaults"])
+@pytest.mark.parametrize("name", ["format-1", "format-1-defaults", "format-2"])
 def test_a_stored_folder_opens(tmp_path, name):
     expected = json.loads((FIXTURES / name / "expected.json").read_text())
     data = shutil.copytree(FIXTURES / name / "data", tmp_path / "data")
@@ -67,7 +67,7 @@ def test_a_stored_folder_opens(tmp_path, name):
         assert_opens_whole(server.url, expected)
 
 
-@pytest.mark.parametrize("name", ["format-1-table"])
+@pytest.mark.parametrize("name", ["format-1-table", "format-2-table"])
 def test_a_stored_table_opens(stack, name):
     expected = json.loads((FIXTURES / name / "expected.json").read_text())
     stored = json.loads((FIXTURES / name / "stack.json").read_text())
