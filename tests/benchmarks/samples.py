@@ -51,6 +51,15 @@ def cad_samples(drawing: str, solid: str) -> dict[str, list[Json]]:
     }
 
 
+def cut_answer(server: Server) -> Json:
+    """Where the rest of an answer starts that was too long for a chat."""
+    rows = "".join(f"A rail with a long name {row},{1000 + row},1\n" for row in range(1000))
+    call = {"name": "read_cut_list", "arguments": {"content": f"Label,Length,Qty\n{rows}", "unit": "mm"}}
+    answer = server.send("POST", "/", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call})
+    more = answer["result"]["structuredContent"]["more"]
+    return {"id": more["id"], "path": more["omitted"][0]["path"], "from": more["omitted"][0]["from"]}
+
+
 def samples(server: Server) -> dict[str, list[Json]]:
     """By the operation's name. What is deleted is made for that alone."""
     requests = planning_requests()
@@ -108,5 +117,6 @@ def samples(server: Server) -> dict[str, list[Json]]:
         "get_file": [{"path": "kept.txt"}],
         "put_file": [{"path": "new.txt", "body": "text"}],
         "delete_file": [{"path": "spare.txt"}],
+        "read_more": [cut_answer(server)],
         "usage": [{}],
     }
