@@ -19,8 +19,8 @@ const LONGEST_COMPILE_SECONDS: u64 = 3600;
 const COMPILE_MEMORY_MB: u64 = 32 << 10;
 /// What the function may take beyond its task's time, to start and to store its report.
 const FUNCTION_OVERHEAD: Duration = Duration::from_secs(3);
-const NO_KERNEL: &str = "This build has no solid kernel, so it can't work on STEP or STL. For one that has, run \
-    `cargo install --locked --path functions/cli` in a clone of Kerfline.";
+const NO_KERNEL: &str = "This build has no solid kernel, so it can't work on STEP or STL. For one with the \"solids\" \
+    feature, run `cargo install --locked --path functions/cli` in a clone of Kerfline.";
 
 impl InputBlob {
     /// A file that came in the call itself is not stored, and is put at `spare_blob`.
