@@ -100,7 +100,8 @@ def test_a_working_week(deployment):
 
 def test_labels_skip_the_numbers_of_pieces_that_were_cut_out_of_order(deployment):
     user = deployment.user("bench")
-    request = {"unit": "ft", "sheets": [{"width": 4, "height": 4}], "parts": [{"width": 3.5, "height": 1.5, "qty": 3}]}
+    parts = [{"width": 3.5, "height": 1.5, "quantity": 3}]
+    request = {"unit": "ft", "sheets": [{"width": 4, "height": 4}], "parts": parts}
 
     def counts(plan):
         return re.findall(r"(\d) of 3", label_text(user, plan))
