@@ -12,7 +12,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -78,8 +77,7 @@ def crates(scratch: Path) -> str:
     run(ROOT, "cargo", "package", "--locked", "--no-verify", *(f"--package={crate['name']}" for crate in published))
     folders = {crate["name"]: scratch / f"{crate['name']}-{crate['version']}" for crate in published}
     for folder in folders.values():
-        with tarfile.open(TARGET / "package" / f"{folder.name}.crate") as crate:
-            crate.extractall(scratch, filter="data")
+        run(scratch, "tar", "-xzf", TARGET / "package" / f"{folder.name}.crate")
 
     command = folders.pop("kerfline")
     settings = [f'--config=patch.crates-io.{name}.path="{folder}"' for name, folder in folders.items()]

@@ -108,7 +108,7 @@ def test_labels_skip_the_numbers_of_pieces_that_were_cut_out_of_order(deployment
 
     first = user.tool("solve_sheet", request)
     assert counts(first) == ["1", "2", "3"]
-    assert "3' 6\" × 1' 6\"" in label_text(user, first) and " ft" not in label_text(user, first)
+    assert "3.5 × 1.5 ft" in label_text(user, first) and "4' × 2' 5 7/8\" sheet" in label_text(user, first)
 
     user.tool("record_plan", {"id": first["id"], "action": "cut", "layouts": [{"layout": 2, "count": 1}]})
     on_first_sheet = first["layouts"][0]["items"][0]["quantity"]

@@ -41,11 +41,21 @@ impl Unit {
     /// Puts the unit after a size as a shop reads it, unless that has its own: "1/8 in", but `4' 3"` and "3 mm".
     pub fn after(self, size: impl Into<String>) -> String {
         let size = size.into();
-        if size.ends_with(" mm") || size.contains(['\'', '"']) {
-            size
-        } else {
-            format!("{size} {self}")
+        let has_marks = |text: &str| text.contains(['\'', '"']);
+        if size.ends_with(" mm") {
+            return size;
         }
+        if !has_marks(&size) {
+            return format!("{size} {self}");
+        }
+
+        // Beside a side in feet and inches, a bare number of feet needs its mark too.
+        let marked = |side: &str| {
+            let mark = if has_marks(side) { "" } else { "'" };
+            format!("{side}{mark}")
+        };
+        let sides: Vec<String> = size.split(" × ").map(marked).collect();
+        sides.join(" × ")
     }
 
     pub fn symbol(self) -> &'static str {

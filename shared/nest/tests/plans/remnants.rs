@@ -3,7 +3,7 @@
 use kerfline_model::plan::{Plan, Step};
 use serde_json::{Value, json};
 
-use crate::requests::{disc, ell, mixed, plate, request, sheet, square, with};
+use crate::requests::{disc, ell, mixed, plate, polygon, request, sheet, square, with};
 use crate::{complete, plan};
 
 /// The rows of the report's `groups[].offcuts`.
@@ -30,6 +30,21 @@ fn a_remnant_pasted_back_takes_a_part() {
         &[plate(800, 380, 1)],
     ));
     assert_eq!(outcome.layouts[0].stock, 1);
+}
+
+#[test]
+fn a_perforated_plate_is_no_remnant() {
+    let hole = |x: u32, y: u32| square(0, 30).map(|corner| [corner[0] + x, corner[1] + y]);
+    let places = || (35..360).step_by(40);
+    let holes: Vec<_> = places()
+        .flat_map(|x| places().map(move |y| hole(x, y)))
+        .collect();
+    let grille = with(polygon(&square(0, 420), 1), json!({"holes": holes}));
+
+    let rows = offcut_rows(&request(&[sheet(1000, 420)], &[grille]));
+
+    let [row] = &rows[..] else { panic!("{rows:?}") };
+    assert_eq!([&row["width"], &row["height"]], ["580", "420"]);
 }
 
 #[test]

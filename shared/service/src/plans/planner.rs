@@ -108,7 +108,7 @@ impl<K: Planner> Planning<K> {
                     return Err(refusal.into());
                 }
                 return Err(Failure::internal(format_args!(
-                    "plan {id} broke the rule \"{}\"",
+                    "a plan broke the rule \"{}\", which is a fault in Kerfline and not in the request",
                     broken.rule
                 )));
             }

@@ -34,8 +34,8 @@ pub struct Space<'a> {
     whole: &'a Region,
     scale: Scale,
     walls: Vec<Wall>,
-    /// The solids that have walls only along their contours.
-    followed: Vec<&'a Region>,
+    /// The solids that have walls only along their contours. Holes that have no walls are filled in.
+    followed: Vec<Region>,
 }
 
 impl<'a> Space<'a> {
@@ -60,7 +60,7 @@ impl<'a> Space<'a> {
     }
 
     /// However many solids there are, they take a bounded number of walls.
-    pub fn keep_clear_of(&mut self, solids: &'a [Region]) {
+    pub fn keep_clear_of(&mut self, solids: &[Region]) {
         let mut by_waste: Vec<(f64, &Region)> = solids
             .iter()
             .map(|solid| (solid.bounds().area() - solid.area(), solid))
@@ -87,15 +87,16 @@ impl<'a> Space<'a> {
     }
 
     /// Puts walls along a solid's outline and round its roomy holes. False if that would take too many.
-    fn follow(&mut self, solid: &'a Region) -> bool {
+    fn follow(&mut self, solid: &Region) -> bool {
         let Scale {
             square, gap, cell, ..
         } = self.scale;
         let is_roomy = |ring: &&Path| ring.bounds().size().min_side() >= square;
-        let holes = solid.holes.iter().filter(is_roomy);
+        let holes = solid.holes.iter().filter(is_roomy).cloned();
+        let solid = Region::new(solid.outline.clone(), holes);
 
         let mut walls = Vec::new();
-        for ring in std::iter::once(&solid.outline).chain(holes) {
+        for ring in solid.contours() {
             let is_straight = ring.segments().all(|edge| edge.is_line());
             let error = ARC_TOLERANCE * cell;
             let margin = if is_straight { gap } else { gap + error };
@@ -116,11 +117,11 @@ impl<'a> Space<'a> {
     }
 
     /// For a polygon of few corners, without holes.
-    pub fn keep_exactly_clear_of(&mut self, polygon: &'a Region) {
+    pub fn keep_exactly_clear_of(&mut self, polygon: &Region) {
         let ring = polygon.outline.points().collect();
         self.walls
             .extend(wall::along_ring(ring, 0.0, usize::MAX, self.scale.gap));
-        self.followed.push(polygon);
+        self.followed.push(polygon.clone());
     }
 
     pub fn slit(&mut self, from: Point, to: Point, width: f64) {
