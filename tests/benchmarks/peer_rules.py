@@ -51,6 +51,8 @@ def unstated_rules(request: Json) -> Iterator[str]:
         yield "stacking"
     if request.get("stages") in (1, "1") or len({row.get("grain") for row in stocks}) > 1:
         yield "one stage, or mixed grains"
+    if kind == "sheet" and any("grain_along" in part for part in parts) and not any("grain" in row for row in stocks):
+        yield "an assumed grain"
     if kind == "nest" and any(part["kind"] == "circle" for part in parts):
         yield "circles"
     if peer_for(request) == SPYRROW and (len(stocks) > 1 or any(part.get("holes") for part in parts)):

@@ -74,6 +74,12 @@ def state_bars(builder: Any, grid: Grid) -> Reader:
     return lambda bar: [{"item": piece.item_type_id, "start": grid.place(piece.start)} for piece in bar.items]
 
 
+def grain_side(part: Json, sheet_grain: str | None) -> str | None:
+    """The side of a part that must lie along the sheet's grain. It is the width, unless the part says otherwise."""
+    side = str(part.get("grain_along", "none" if "rotate" in part else "width"))
+    return None if sheet_grain in (None, "none") or side == "none" else side
+
+
 def state_sheets(builder: Any, grid: Grid) -> Reader:
     if stages := grid.request.get("stages", 3):
         builder.set_number_of_stages(int(stages))
@@ -85,13 +91,13 @@ def state_sheets(builder: Any, grid: Grid) -> Reader:
         builder.add_bin_type(*grid.stock(row), **grid.supply(row))
     grain = grid.stocks[0].get("grain")
     for row in grid.parts:
-        along = grain and row.get("grain_along")
+        along = grain_side(row, grain)
         size = grid.part(row)[:: -1 if along and along != grain else 1]
         builder.add_item_type(*size, oriented=bool(along) or not row.get("rotate", True), copies=int(row["quantity"]))
 
     def placement(node: Any) -> Json:
         row = grid.parts[node.item_type_id]
-        along = grain and row.get("grain_along")
+        along = grain_side(row, grain)
         rotated = along != grain if along else node.r - node.l != grid.part(row)[0]
         return {"item": node.item_type_id, "x": grid.place(node.l), "y": grid.place(node.b), "rotated": rotated}
 

@@ -21,6 +21,7 @@ ROUTES = {"linear": "/v1/linear/solve", "sheet": "/v1/sheet/solve", "nest": "/v1
 CHECK_ROUTE = "/v1/plans/check"
 # In points of yield. A peer's plans differ from run to run.
 MOST_LAG = 0.5
+INVALID = "invalid"
 
 
 class Result(NamedTuple):
@@ -54,7 +55,7 @@ def run_peer(server: Server, python: str, request: Json) -> Result | str:
         return "no plan" if is_out_of_time or child.returncode == 0 else f"ended by signal {-child.returncode}"
     check = server.send("POST", CHECK_ROUTE, {"kind": kind_of(request), "request": request, "layouts": plan["layouts"]})
     if not check["valid"]:
-        return f"invalid: {check['violations'][0]['message']}"
+        return f"{INVALID}: {check['violations'][0]['message']}"
     return Result.of(check["figures"], request["search_seconds"] if is_out_of_time else plan["seconds"])
 
 
@@ -66,7 +67,8 @@ def run_job(server: Server, python: str | None, name: str, request: Json, family
     if rule := next(unstated_rules(request), None):
         theirs = f"skipped: {rule}"
     elif python:
-        theirs = run_peer(server, python, request)
+        # On a slow machine our counted work takes longer than the budget, and the peer gets as long.
+        theirs = run_peer(server, python, request | {"search_seconds": max(budget, ours.seconds)})
         family[peer][budget].append(theirs)
     print(f"{name:<20} {budget:>4g} s | {ours} | {peer:<13} {theirs}", flush=True)
 
@@ -86,6 +88,13 @@ def keeps_up(name: str, family: Family, budget: float) -> bool:
     shares = {solver: points[budget][1] for solver, points in means(family).items() if budget in points}
     figures = ", ".join(f"{solver} {share:.2f}%" for solver, share in shares.items())
     return report(shares[KERFLINE] >= max(shares.values()) - MOST_LAG, f"{name} at {budget:g} s: {figures}")
+
+
+def is_compared_fairly(name: str, family: Family) -> bool:
+    """A peer's plan is invalid when `peers.py` has not told it a rule. That must not pass as a win."""
+    results = [result for budgets in family.values() for results in budgets.values() for result in results]
+    invalid = sum(isinstance(result, str) and result.startswith(INVALID) for result in results)
+    return invalid == 0 or report(False, f"{name}: {invalid} of the peer's plans broke a rule")
 
 
 def parse_options() -> argparse.Namespace:
@@ -119,6 +128,7 @@ def main(options: argparse.Namespace) -> int:
         }
         options.plot.write_text(plot.draw(panels), encoding="utf-8")
     held = [keeps_up(name, family, budget) for name, family in families.items() for budget in budgets]
+    held += [is_compared_fairly(name, family) for name, family in families.items()]
     return 0 if all(held) else 1
 
 
